@@ -1,0 +1,29 @@
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+from derive.cli import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def shared_data():
+    """Third-party tables and matrices, which are kept outside the project."""
+    folder = Path(__file__).parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the third-party data is absent")
+    return folder
+
+
+@pytest.fixture
+def eigenshift():
+    """Run the command in this process: eigenshift("show", "q(1)").stdout."""
+
+    def run(*arguments, **options):
+        return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False, **options)
+
+    return run
