@@ -53,7 +53,7 @@ def _decimal(text: str | Decimal) -> fmpq:
     if not number.is_finite():
         raise ValueError(f"{number} is not finite")
     if number and abs(number.adjusted()) > MAX_EXPONENT:
-        raise ValueError(f"{str(text):.60} {_OUT_OF_RANGE}")
+        raise ValueError(f"{text!s:.60} {_OUT_OF_RANGE}")
     return fmpq(*number.as_integer_ratio())
 
 
