@@ -140,7 +140,7 @@ class Quantity(Formula):
 
     def equations(self) -> list[tuple[Mark, printing.Pieces]]:
         sides = printing.equations(self.name, self.value, self._notation())
-        if self.through is not None and any(map(bool, self._polys())):
+        if self.through is not None:
             sides[0][1].append(Mark.plain(" + O(") + EPSILON.power(self.through + 1) + Mark.plain(")"))
         return sides
 

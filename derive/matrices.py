@@ -1,20 +1,20 @@
 """A user's exact or symbolic matrices: their checks, and the `Space` that they span."""
 
 from collections.abc import Mapping, Sequence
-from fractions import Fraction
 from typing import Any
 
 import sympy
 
 from derive.symbols import eps
-from numeric.precise import exact
 
 
 def exact_entry(value: Any, name: str) -> sympy.Expr:
     """A real SymPy expression. Floats and decimal strings are taken exactly, and no text is evaluated."""
     if not isinstance(value, sympy.Expr):
-        number = exact.rational(value)
-        return sympy.Rational(Fraction(int(number.p), int(number.q)))
+        from numeric.precise import rational
+
+        number = rational(value)
+        return sympy.Rational(int(number.p), int(number.q))
     if value.has(sympy.nan, sympy.oo, -sympy.oo, sympy.zoo) or value.is_real is False:
         raise ValueError(f"{name} must hold finite real entries, not {value}")
     return value.xreplace({number: sympy.Rational(number) for number in value.atoms(sympy.Float)})

@@ -1,3 +1,7 @@
+import os
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -27,3 +31,25 @@ def eigenshift():
         return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False, **options)
 
     return run
+
+
+class Copy:
+    """A copy of the two packages that a test may damage."""
+
+    def __init__(self, root):
+        self.root = root
+        for package in "derive", "numeric":
+            shutil.copytree(
+                Path(__file__).parents[1] / package, root / package, ignore=shutil.ignore_patterns("*.pyc")
+            )
+
+    def run(self, *arguments, **environment):
+        """Run Python with these arguments, on the copy."""
+        environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": "1", **environment}
+        command = [sys.executable, *arguments]
+        return subprocess.run(command, cwd=self.root, env=environment, capture_output=True, encoding="utf-8")
+
+
+@pytest.fixture
+def copy(tmp_path):
+    return Copy(tmp_path)
