@@ -54,17 +54,13 @@ def working_in(digits: int | None) -> Iterator[Arithmetic]:
 
 
 def _float64() -> Arithmetic:
-    def matrix(A: Any) -> Array:
-        scaled = float_matrix(A)
-        return np.ldexp(scaled.matrix, scaled.exponent)
-
     return Arithmetic(
         pi=np.pi,
         roundoff=UNIT_ROUNDOFF,
         tolerance=1e-3,
         real=float,
         array=lambda values: np.array(values, dtype=complex),
-        matrix=matrix,
+        matrix=lambda A: float_matrix(A).unscaled(),
         exp=np.exp,
         inverse=np.linalg.inv,
         export=lambda W: (W.real + W.real.T) / 2,

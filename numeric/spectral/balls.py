@@ -11,7 +11,7 @@ MAX_EXTRA_BITS = 8192
 
 
 def ball_sign(A: fmpq_mat, cut: Number, bits: int) -> Sign | None:
-    """sign(A − cut·I) to 2**-bits, or None if the cut is an eigenvalue or MAX_EXTRA_BITS more do not suffice."""
+    """sign(A − cut·I) to 2**-bits, or None if the cut is on an eigenvalue or too near one for the cap."""
     p = A.nrows()
     if isinstance(cut, float):
         return Sign(diagonal([1 if cut < 0 else -1] * p), p * (cut < 0), arb(0))
@@ -58,7 +58,7 @@ def check_sign(B: arb_mat, X: arb_mat, floor: arb) -> Sign | None:
 
 
 def _is_positive(H: arb_mat) -> bool:
-    """Whether every symmetric matrix in H is certainly positive definite: a block and its Schur complement."""
+    """Whether every symmetric matrix in H is certainly positive definite, by Schur complements."""
     half, rows = H.nrows() // 2, H.tolist()
     if not half:
         return bool(H[0, 0] > 0)

@@ -36,7 +36,7 @@ def closed_form(A: Any, radius: Any, k: int, digits: int | None = None) -> Any:
         identity = np.eye(len(X), dtype=int)
 
         # X^j itself would drown its small eigenvalues, so it is held as (I + iX^j)⁻¹, of norm at most 1.
-        def multiply(left: Array, right: Array) -> Array:
+        def multiply(left: Array, right: Array) -> Any:
             both = left @ right
             return numbers.inverse(both - 1j * (identity - left) @ (identity - right)) @ both
 

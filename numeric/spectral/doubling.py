@@ -1,4 +1,4 @@
-"""The sign of a symmetric matrix by doubling the nodes, and the bound on its error: for floats and balls alike.
+"""The sign of a symmetric matrix by doubling the nodes, and its error bound, for floats and balls alike.
 
 With s = 1 − 2g, the identity g_2k = g_k²/(g_k² + (1 − g_k)²) reads 1/s ← (s + 1/s)/2. Once a Möbius map has
 turned the circle into the vertical line through the cut, the iteration starts from A − cut·I, and each

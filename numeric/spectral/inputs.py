@@ -24,9 +24,12 @@ class Scaled:
     """A symmetric matrix is 2**exponent times one within `radius` of `matrix`, in the 2-norm."""
 
     matrix: Floats
-    """Zero, or with its largest entry between ½ and 1."""
+    """Its largest entry, or else the radius, is about 1, unless both are 0."""
     exponent: int
     radius: float
+
+    def unscaled(self) -> Floats:
+        return np.ldexp(self.matrix, self.exponent)
 
 
 def check_number(name: str, value: Any) -> Number:
@@ -72,6 +75,8 @@ def float_matrix(A: Any, first: int = 0) -> Scaled:
 def float_covariance(table: "Table", ddof: int) -> Scaled:
     """The covariance of the cells as given, so the radius covers reading them as floats too."""
     n, p = table.values.shape
+    if n < 2:
+        raise ValueError("a covariance needs at least two rows")
     Y, exponent = _normalised(table.values.astype(float))
     reading = UNIT_ROUNDOFF * np.linalg.norm(Y) + np.ldexp(np.sqrt(n * p), -1074 - exponent)
     Y -= Y.mean(axis=0)
@@ -81,15 +86,16 @@ def float_covariance(table: "Table", ddof: int) -> Scaled:
 
     moved = reading + UNIT_ROUNDOFF * size
     off_centre = np.sqrt(n) * np.linalg.norm(Y.mean(axis=0)) + n * UNIT_ROUNDOFF * size
-    summing = (min(n, block) + n.bit_length() + 1) * UNIT_ROUNDOFF * size**2
+    summing = (min(n, block) + n.bit_length() + 2) * UNIT_ROUNDOFF * size**2
     underflow = 2.0**-900
     radius = SLACK * (moved * (2 * size + moved) + off_centre**2 + summing + underflow)
     if radius > 40 * p * UNIT_ROUNDOFF * np.linalg.norm(scatter) and n * p <= MAX_EXACT_CELLS:
         from numeric.precise import ExactData
 
         return float_matrix(ExactData(table).covariance(ddof=ddof))
-    matrix, shift = _normalised(scatter / (n - ddof))
-    return Scaled(matrix, 2 * exponent + shift, float(np.ldexp(radius / (n - ddof), min(-shift, 900))))
+    shift = int(np.frexp(max(scatter.max(), radius) / (n - ddof))[1])
+    factor = 2.0**-shift / (n - ddof)
+    return Scaled(scatter * factor, 2 * exponent + shift, float(radius * factor))
 
 
 def _gram(Y: Floats, block: int) -> Floats:

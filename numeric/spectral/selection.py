@@ -143,7 +143,8 @@ def _in_balls(A: "fmpq_mat", cuts: tuple[Number, Number], digits: int) -> Projec
             return Projector(to_matrix(diagonal([int(rank > 0)] * p)), rank, to_mpf(arb(0)), digits)
         matrix = (low.matrix - high.matrix) / 2
         bound = low.error_bound + high.error_bound + frobenius_bound(matrix - matrix.mid())
-        return Projector(to_matrix(matrix), rank, to_mpf(bound.upper()), digits)
+    with working_precision(53):
+        return Projector(to_matrix(matrix), rank, to_mpf((+bound).upper()), digits)
 
 
 def _blame(cuts: tuple[Number, Number], low: Sign | None, high: Sign | None) -> str:
