@@ -1,0 +1,236 @@
+"""The PCA of the full data, with every error measured: nothing that LAPACK returns is trusted."""
+
+from math import isqrt, sqrt
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from numeric.arguments import UNIT_ROUNDOFF, Floats, Indices
+from numeric.downdate.centring import EVERYTHING, Centred
+from numeric.downdate.rounding import (
+    CACHE_CELLS,
+    MARGIN,
+    blocks,
+    gamma,
+    orthogonality_defect,
+    product,
+    product_error,
+    summation_depth,
+)
+
+DEFAULT_RTOL = 1e-8
+FLOOR = 1e-16
+"""The absolute part of the promise, as a share of the trace."""
+REFINEMENTS = 3
+
+
+class Slack(NamedTuple):
+    """Along a unit vector x with s² = xᵀΛx, the downdated model is off by at most θs² + 2δs + δ²."""
+
+    theta: float
+    delta: float
+
+    def at(self, variance: Any) -> Any:
+        return self.theta * variance + self.delta * (2 * np.sqrt(variance) + self.delta)
+
+    def linear(self, pivot: Any) -> tuple[Any, Any]:
+        """(τ, a) such that τs² + a is at least the error for every s, and equals it near s = pivot."""
+        pivot = np.maximum(pivot, 4 * self.delta)
+        return self.theta + self.delta / pivot, self.delta * (pivot + self.delta)
+
+
+class Fit:
+    """The PCA of the rows of `values` other than `deleted`, with divisor n.
+
+    Everything is for the data times 2^−exponent, so an eigenvalue in the data's units is
+    `np.ldexp(eigenvalue, 2 * exponent)`. There are d = min(n, p) components; any others are exactly 0.
+    The fit is refined until its errors are well inside the promise at `rtol`.
+
+    >>> fit = Fit(np.array([[3, 0], [-3, 0], [0, 2], [0, -2]]))
+    >>> np.ldexp(fit.eigenvalues, 2 * fit.exponent), fit.tied
+    (array([4.5, 2. ]), array([False, False]))
+    """
+
+    eigenvalues: Floats
+    """(d,), decreasing. Those from `rank` on cannot be told from 0, and they and their scores are 0."""
+    errors: Floats
+    """(d,): bounds on the distance to the exact eigenvalues."""
+    basis: Floats
+    """(p, d)."""
+    basis_error: float
+    """A bound on the 2-norm distance from `basis` to the exactly orthonormal columns that `rho` uses."""
+    rank: int
+    stretch: float
+    """The relative error that the basis, not being exactly orthonormal, adds to every eigenvalue."""
+
+    def __init__(
+        self, values: NDArray[Any], rtol: float = DEFAULT_RTOL, deleted: Indices | None = None
+    ) -> None:
+        if len(values) < 2:
+            raise ValueError(f"a PCA needs at least two rows, not {len(values)}")
+        self._data = data = Centred(values, deleted)
+        self.values, self.deleted, self.rtol = values, deleted, rtol
+        self.n, self.p, self.exponent = data.n, data.p, data.exponent
+        self._stored: Floats | None = None
+        if self.p > self.n:
+            self._fit_wide()
+        else:
+            self._fit_tall()
+
+    @property
+    def tied(self) -> NDArray[np.bool_]:
+        """Which of the d components cannot be certified apart from a neighbour."""
+        lowest = self.eigenvalues - MARGIN * self.errors
+        highest = self.eigenvalues + MARGIN * self.errors
+        meets_next = np.append(lowest[:-1] <= highest[1:], self.p > self.n)
+        return meets_next | np.append(False, meets_next[:-1])
+
+    def scores(self, rows: slice | Indices) -> Floats:
+        """The scores of a slice of rows, or of an index array of any shape, with d as the last axis."""
+        found = self.scores_by_component(rows if isinstance(rows, slice) else np.ravel(rows))
+        scores = np.zeros((found.shape[1], len(self.eigenvalues)))
+        scores[:, : self.rank] = found.T
+        return scores if isinstance(rows, slice) else scores.reshape(*np.shape(rows), scores.shape[1])
+
+    def scores_by_component(self, rows: slice | Indices) -> Floats:
+        """The non-zero scores as a (rank, rows) array, which may be a view."""
+        if self._stored is None:
+            return self._project(rows)[: self.rank]
+        stored = self._stored[: self.rank]
+        return stored[:, rows] if isinstance(rows, slice) else stored.take(rows, axis=1)
+
+    def slack(self, size: int) -> Slack:
+        """How far Λ − BBᵀ is from S̃/(1+ε) when `size` rows are deleted, apart from `stretch`."""
+        d = len(self.eigenvalues)
+        eps = size / (self.n - size)
+        gain = 1 + (sqrt(1 + eps) + sqrt(eps) if size else 0)
+        drift = sqrt(d) * gamma(self._depth + (size + 8 if size else 0))
+        theta = d * gamma(self._depth) + 2 * gain * drift
+        return Slack(MARGIN * theta, MARGIN * (self._coupling + gain * self._score_error))
+
+    def rho(self, size: int) -> float:
+        """A bound on ‖QᵀS̃Q − ((1+ε)Λ − ε·mean(zzᵀ) − ε²z̄z̄ᵀ)‖₂ for any subset of `size` rows.
+
+        Λ and z are the computed eigenvalues and scores, padded with zeros, and Q is exactly orthogonal.
+        """
+        return float(MARGIN * self.n / (self.n - size) * self._error_at(self.eigenvalues[0], size))
+
+    def meets(self, rtol: float) -> NDArray[np.bool_]:
+        """Where deleting a row that changes little would keep 7/8 of the promise at `rtol` in hand."""
+        allowed = rtol * self.eigenvalues + FLOOR * self.eigenvalues.sum()
+        return np.asarray(8 * self._error_at(self.eigenvalues, 1) <= allowed)
+
+    def _error_at(self, variance: Any, size: int) -> Any:
+        error = self.slack(size).at(variance)
+        return error + self.stretch * (variance + error)
+
+    def _fit_tall(self) -> None:
+        data, n, p = self._data, self.n, self.p
+        moments, mean = np.zeros((p, p)), np.zeros(p)
+        for rows in blocks(n, data.block_rows):
+            block = data.block(rows)
+            moments += block @ block.T
+            mean += block @ np.ones(block.shape[1])
+        moments /= n
+        mean /= n
+        spread = sqrt(moments.trace())
+        self.basis = np.linalg.eigh(moments - np.outer(mean, mean))[1][:, ::-1].copy()
+        self._offset = self.basis.T @ mean
+        # Scores are computed again on demand where keeping them would take twice the data's memory.
+        if self.deleted is None and (self.values.itemsize >= 8 or n * p <= CACHE_CELLS):
+            self._stored = np.empty((p, n))
+
+        for attempt in range(REFINEMENTS + 1):
+            self._careful = attempt > 0
+            length = min(data.block_rows, 2 * isqrt(n) + 64) if self._careful else data.block_rows
+            gram, drift = np.zeros((p, p)), np.zeros(p)
+            for rows in blocks(n, length):
+                scores = self._project(rows)
+                gram += scores @ scores.T
+                drift += scores @ np.ones(scores.shape[1])
+                if self._stored is not None:
+                    self._stored[:, rows] = scores
+            gram /= n
+            drift /= n
+            rounding = (2 * UNIT_ROUNDOFF + product_error((p, p), self._careful)) * spread
+            order = self._certify(gram, drift, rounding, summation_depth(n, length))
+            # The first test keeps the digits of eigenvalues too small for the promise to cover.
+            if attempt == REFINEMENTS or (
+                self._coupling <= 2.0**-42 * spread and self.meets(self.rtol).all()
+            ):
+                break
+            turn = _graded_eigenvectors(gram - np.outer(drift, drift), UNIT_ROUNDOFF * spread)
+            self.basis, self._offset = self.basis @ turn, turn.T @ (self._offset + drift)
+        self._reorder(order)
+
+    def _fit_wide(self) -> None:
+        data, n, p = self._data, self.n, self.p
+        # A QR factorisation by parts, in place, needs little more memory than the basis itself.
+        self.basis = data.block(EVERYTHING)
+        spread = float(np.linalg.norm(self.basis)) / sqrt(n)
+        mean = self.basis.mean(axis=1, keepdims=True)
+        self.basis -= mean
+        parts = np.array_split(self.basis, max(min(isqrt(p // n), 16), 1))
+        triangles = np.empty((len(parts), n, n))
+        for part, triangle in zip(parts, triangles, strict=True):
+            part[:], triangle[:] = np.linalg.qr(part)
+        left, singular, right = np.linalg.svd(triangles.reshape(-1, n), full_matrices=False)
+        for part, turn in zip(parts, left.reshape(-1, n, n), strict=True):
+            part[:] = part @ turn
+        self._stored = scores = singular[:, None] * right
+
+        squares = 0.0
+        for columns in blocks(p, max(CACHE_CELLS // n, p // 16)):
+            residual = data.block(EVERYTHING, columns) - mean[columns]
+            residual -= product(self.basis[columns], scores, careful=True)
+            squares += float(np.linalg.norm(residual)) ** 2
+        rounding = sqrt(squares / n) + 2 * UNIT_ROUNDOFF * spread
+        rounding += product_error((p, n), careful=True) * float(np.linalg.norm(scores)) / sqrt(n)
+        self._reorder(self._certify(scores @ scores.T / n, scores.mean(axis=1), rounding, n + 1))
+
+    def _project(self, rows: slice | Indices) -> Floats:
+        scores = product(self.basis.T, self._data.block(rows), self._careful)
+        scores -= self._offset[:, None]
+        return scores
+
+    def _certify(self, gram: Floats, drift: Floats, rounding: float, depth: int) -> Indices:
+        """Read the eigenvalues and errors off the scores' second moments and means; return their order."""
+        order = np.argsort(-gram.diagonal(), kind="stable")
+        variances = gram.diagonal()[order]
+        tails = np.sqrt(np.cumsum(variances[::-1])[::-1])
+        noise = max(rounding, (8 + len(order)) * UNIT_ROUNDOFF * tails[0])
+        self.rank = rank = min(int((tails > noise).sum()), self.n - 1)
+        self._score_error = rounding + float(np.linalg.norm(drift)) + sqrt(variances[rank:].sum())
+        variances[rank:] = 0
+        couplings = gram[np.ix_(order[:rank], order[:rank])] / np.sqrt(variances[:rank, None])
+        self._coupling = float(np.linalg.norm(np.triu(couplings, 1)))
+        self._depth = depth
+
+        defect = orthogonality_defect(self.basis)
+        if not defect < 1e-3:
+            raise np.linalg.LinAlgError("LAPACK returned eigenvectors that are not orthogonal")
+        self.stretch, self.basis_error = MARGIN * defect, MARGIN * defect / 2
+        self.eigenvalues = variances
+        self.errors = self._error_at(variances, 0)
+        self.errors[self.n - 1 :] = 0
+        return order
+
+    def _reorder(self, order: Indices) -> None:
+        if (order[: self.rank] == np.arange(self.rank)).all():
+            return
+        for rows in blocks(self.p, self._data.block_rows):
+            self.basis[rows] = self.basis[rows, order]
+        if self.p <= self.n:
+            self._offset = self._offset[order]
+        if self._stored is not None:
+            for rows in blocks(self.n, self._data.block_rows):
+                self._stored[:, rows] = self._stored[order, rows]
+
+
+def _graded_eigenvectors(covariance: Floats, noise: float) -> Floats:
+    """Eigenvectors from the SVD of a square root, taken after scaling so that small variances survive."""
+    scales = np.sqrt(np.abs(covariance.diagonal())) + noise
+    values, vectors = np.linalg.eigh(covariance / np.outer(scales, scales))
+    root = np.sqrt(np.maximum(values, 0))[:, None] * vectors.T * scales
+    return np.asarray(np.linalg.svd(root)[2].T)
