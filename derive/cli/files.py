@@ -38,7 +38,10 @@ class Reader:
         from numeric.reading import read
         from numeric.reading.sources import SOIL
 
-        table = read(click.open_file(file, "rb") if file == "-" else file or SOIL, **self.options)
+        if file is None:
+            table = read(SOIL, **self.options | {"delimiter": ","})
+        else:
+            table = read(click.open_file(file, "rb") if file == "-" else file, **self.options)
         for line in _account({None: "Soil data", "-": "Standard input"}.get(file, str(file)), table):
             click.echo(printable(line), err=True)
         return table

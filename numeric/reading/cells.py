@@ -12,11 +12,10 @@ import numpy as np
 DECIMAL = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 MISSING = {"", "na", "n/a", "n.a.", "<na>", "nan", "nat", "null", "none", "missing", "\\n"}
 MISSING |= {".", "..", "...", "-", "--", "–", "—", "?", "*"}
-# Cells that show a column to be numeric although they cannot be read: <0.01, 1,5, inf, #DIV/0!
-_FAILED_NUMBER = re.compile(
-    r"[<>≤≥~=(+−$€£\s-]*(?:[0-9][0-9,.' ]*(?:e[+-]?[0-9]+)?|[.,][0-9]+|inf(?:inity)?|∞)[)%*$€£\s-]*"
-    r"|#[a-z/0]+[!?a]",
-    re.IGNORECASE,
+# Numbers, and what shows a column to be numeric although it cannot be read: <0.01, (12), inf, #DIV/0!
+NUMERIC = re.compile(
+    r"(?i:[<>≤≥~=(+−$€£%\s-]*(?:[.,]?[0-9][0-9,.'’\s]*(?:e[+−-]?[0-9]+|d[+-][0-9]+)?|inf(?:inity)?|∞)"
+    r"(?:[)%*$€£-]\s*)*|#[a-z/0]+[!?a])"
 )
 _DOTTED_DATE = re.compile(r"\d{1,4}\.\d{1,2}\.\d{1,4}")
 
@@ -25,14 +24,21 @@ def is_missing(cell: object) -> bool:
     return str(cell).strip().lower() in MISSING
 
 
-def is_word(cell: object) -> bool:
-    """Whether a cell is something other than a number, a failed number or a gap.
+def is_numeric(text: str) -> bool:
+    """Whether a cell is meant as a number, readable or not.
 
-    >>> [is_word(cell) for cell in ["Ohio", "31.12.2020", "1.5", "<0.01", "NA"]]
-    [True, True, False, False, False]
+    >>> [is_numeric(cell) for cell in ["Ohio", "31.12.2020", "1,5", "<0.01", "NA"]]
+    [False, False, True, True, False]
     """
-    text = str(cell).strip()
-    return not is_missing(text) and bool(not _FAILED_NUMBER.fullmatch(text) or _DOTTED_DATE.fullmatch(text))
+    return bool(NUMERIC.fullmatch(text)) and not _DOTTED_DATE.fullmatch(text)
+
+
+def is_word(cell: object) -> bool:
+    return not is_missing(cell) and not is_numeric(str(cell).strip())
+
+
+def quoted(text: str) -> str:
+    return repr(text if len(text) <= 40 else f"{text[:37]}...")
 
 
 def exact_number(cell: Any) -> Any:
@@ -64,7 +70,6 @@ def describe(cell: object) -> str:
     text = str(cell).strip()
     if is_missing(text):
         return "is missing"
-    shown = repr(text if len(text) <= 40 else f"{text[:37]}...")
     if DECIMAL.fullmatch(text):
-        return f"holds {shown}, which is beyond the range of float64"
-    return f"holds {shown}, which is not a finite real number"
+        return f"holds {quoted(text)}, which is beyond the range of float64"
+    return f"holds {quoted(text)}, which is not a finite real number"

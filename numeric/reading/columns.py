@@ -117,7 +117,7 @@ def _kind(column: Column) -> str:
     holes = np.flatnonzero(~np.isfinite(column.numbers))
     numbers = len(column.numbers) - len(holes)
     if numbers >= len(holes):
-        return "numbers"
+        return "dates" if _are_dates(column.numbers) else "numbers"
     cells = column.cells()
     stride = 1 + len(holes) // 1000
     filled = [cells[row] for row in holes[::stride] if not is_missing(cells[row])]
@@ -129,9 +129,18 @@ def _kind(column: Column) -> str:
     return f"text, with {numbers:,} of {len(cells):,} cells numeric" if numbers else "text"
 
 
+def _are_dates(numbers: Floats) -> bool:
+    """Written as 20201231. Large measurements pass for four such dates about once in a million."""
+    if len(numbers) < 4 or not 1900_01_01 <= numbers[0] <= 2100_12_31 or not np.isfinite(numbers).all():
+        return False
+    year, month, day = numbers // 10_000, numbers // 100 % 100, numbers % 100
+    valid = np.isin(year, range(1900, 2101)) & np.isin(month, range(1, 13)) & np.isin(day, range(1, 32))
+    return bool(valid.all() and np.ptp(numbers) > 31)
+
+
 def _names_rows(column: Column, kind: str, first: bool) -> bool:
     """Text after the first column labels the rows only if it tells them apart, as a class does not."""
-    if not kind.startswith("text"):
+    if not kind.startswith(("text", "dates")):
         return kind == "row names"
     some = column.cells()[:1000]
     return first or 2 * len(set(map(str, some))) > len(some)

@@ -1,0 +1,68 @@
+"""Workbooks and Parquet files."""
+
+from dataclasses import replace
+from typing import IO, Any
+
+import polars as pl
+
+from numeric.reading.columns import Choice, listing
+from numeric.reading.grid import first_rows, from_rows
+from numeric.reading.layout import Hints, Row, find_layout
+from numeric.reading.objects import from_object
+from numeric.reading.table import Table
+
+_PANDAS_INDEX = "__index_level_0__"
+
+
+def read_parquet(stream: IO[bytes], choice: Choice) -> Table:
+    try:
+        frame = pl.read_parquet(stream)
+    except pl.exceptions.PolarsError as error:
+        raise ValueError(f"the Parquet file cannot be read: {error}") from None
+    if _PANDAS_INDEX in frame.columns and choice.labels is None:
+        choice = replace(choice, labels=_PANDAS_INDEX)
+    return from_object(frame, choice)
+
+
+def read_workbook(content: bytes, sheet: str | int | None, hints: Hints, choice: Choice) -> Table:
+    import fastexcel
+
+    try:
+        book = fastexcel.read_excel(content)
+        name = _sheet_name(book.sheet_names, sheet)
+        # As text, a number comes rounded to nine decimals, so the numbers are loaded apart.
+        texts, numbers = (
+            book.load_sheet(name, header_row=None, skip_rows=0, dtypes=kind).to_polars().iter_rows()
+            for kind in ("string", "float")
+        )
+    except fastexcel.FastExcelError as error:
+        raise ValueError(f"the file is not a workbook that can be read: {error}".splitlines()[0]) from None
+    mark = hints.decimal or "."
+    rows = [
+        Row(line, [_cell(text, number, mark) for text, number in zip(*pair, strict=True)])
+        for line, pair in enumerate(zip(texts, numbers, strict=True), 1)
+        if line > (hints.skip or 0) and any(text and text.strip() for text in pair[0])
+    ]
+    layout = find_layout(first_rows(iter(rows)), hints, ",")
+    remarks = layout.remarks
+    if sheet is None and len(book.sheet_names) > 1:
+        remarks = [f"read sheet {name!r}: --sheet chooses among {listing(book.sheet_names)}", *remarks]
+    layout = replace(layout, notation=replace(layout.notation, mark=mark), remarks=remarks)
+    return from_rows(rows, layout, hints, choice)
+
+
+def _sheet_name(names: list[str], sheet: str | int | None) -> str:
+    """By name; else by a number as typed, from 1. A Python integer counts from 0."""
+    known: dict[Any, str] = {None: names[0], **dict(enumerate(names))}
+    known |= {str(number): name for number, name in enumerate(names, 1)} | {name: name for name in names}
+    if sheet not in known:
+        raise ValueError(f"there is no sheet {sheet!r}: the workbook has {listing(names, 20)}")
+    return known[sheet]
+
+
+def _cell(text: str | None, number: float | None, mark: str) -> str:
+    """A number as the shortest decimal that gives its float, which is what was typed."""
+    if text is None or number is None or text in ("true", "false"):
+        return text or ""
+    # Where the text says as much, it may be a label such as 007, or more digits than a float has.
+    return (text if float(text) == number else repr(number)).replace(".", mark)
