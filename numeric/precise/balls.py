@@ -9,7 +9,7 @@ from typing import Any
 import flint
 import mpmath
 from flint import arb, arb_mat
-from mpmath.libmp import MPZ, from_man_exp
+from mpmath.libmp import MPZ
 
 
 def bits_for(digits: int) -> int:
@@ -39,8 +39,9 @@ def to_mpf(ball: arb) -> mpmath.mpf:
     >>> to_mpf(arb(2**80 + 1)) - 2**80
     mpf('1.0')
     """
-    mantissa, exponent = ball.mid().man_exp()
-    return mpmath.mp.make_mpf(from_man_exp(MPZ(int(mantissa)), int(exponent)))
+    # flint's mantissa is odd or zero, which is mpmath's normal form.
+    mantissa, exponent = map(int, ball.mid().man_exp())
+    return mpmath.mp.make_mpf((int(mantissa < 0), MPZ(abs(mantissa)), exponent, mantissa.bit_length()))
 
 
 def to_matrix(balls: arb_mat) -> mpmath.matrix:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import mpmath
+from flint import arb
 
 from numeric.arguments import check_ddof, check_digits
 from numeric.precise.balls import to_matrix, to_mpf
@@ -56,7 +57,7 @@ def deletion(X: Any, deleted: Iterable[int], digits: int = 50, ddof: int = 0) ->
     check_size(p, digits)
     deleted = check_deleted(deleted, n)
     data, remaining = ExactData(table), n - len(deleted)
-    if p > remaining:
+    if p > 2 * remaining:
         rows = data.rows(sorted(set(range(n)) - set(deleted)))
         return _midpoints(wide_eigenballs(rows, remaining - ddof, digits))
     return _midpoints(eigenballs(data.covariance(deleted, ddof), digits))
@@ -68,5 +69,5 @@ def _midpoints(balls: EigenBalls) -> Eigenpairs:
         to_matrix(balls.vectors),
         [to_mpf(value.rad()) for value in balls.values],
         balls.clusters,
-        [to_mpf(bound) for bound in balls.vector_bounds],
+        [to_mpf(arb(0, bound).rad()) for bound in balls.vector_bounds],  # Rounded up to 30 bits.
     )

@@ -13,7 +13,7 @@ from numeric.precise.balls import (
     widened,
     working_precision,
 )
-from numeric.precise.refinement import approximate_eigenpairs
+from numeric.precise.refinement import candidates
 
 MAX_SIZE = 1_000
 MAX_TOTAL_DIGITS = 10**8
@@ -60,16 +60,17 @@ def eigenballs(A: fmpq_mat, digits: int = 50) -> EigenBalls:
     """
     if A.transpose() != A:
         raise ValueError("the matrix is not symmetric")
-    bits = bits_for(digits) + 2 * A.nrows().bit_length() + 10
-    with working_precision(2 * bits + 64):
-        balls = enclose(A, *approximate_eigenpairs(A, bits), digits)
-        if not balls.meets(digits):
-            raise ArithmeticError(f"the eigenpairs could not be certified to {digits} digits")
-    return balls
+    bits = bits_for(digits) + 4
+    with working_precision(2 * bits + 128):
+        for values, X in candidates(A, bits):
+            balls = enclose(A, values, X, digits)
+            if balls and balls.meets(digits):
+                return balls
+    raise ArithmeticError(f"the eigenpairs could not be certified to {digits} digits")
 
 
-def enclose(A: fmpq_mat, values: list[arb], X: arb_mat, digits: int) -> EigenBalls:
-    """What can be proved of any exact, decreasing `values` and any exact square X, good or bad.
+def enclose(A: fmpq_mat, values: list[arb], X: arb_mat, digits: int) -> EigenBalls | None:
+    """What can be proved of any exact, decreasing `values` and any exact square X; None if nothing.
 
     Let ρ = √2‖AX − XΛ‖/σ_min(X). The k-th eigenvalue is within ρ of values[k] (Kahan, 1967). If a cluster
     is g from the other values, its subspace is within a sine of ρ/(√2(g − ρ)) (Davis and Kahan, 1970), and
@@ -77,7 +78,7 @@ def enclose(A: fmpq_mat, values: list[arb], X: arb_mat, digits: int) -> EigenBal
     """
     defect = orthogonality_defect(X)
     if not defect < 1:
-        raise ArithmeticError("the vectors are too far from orthonormal to prove anything")
+        return None
     residual = frobenius_bound(arb_mat(A) * X - X * diagonal(values))
     radius = (residual * (2 / (1 - defect)).sqrt()).upper()
 
@@ -87,7 +88,7 @@ def enclose(A: fmpq_mat, values: list[arb], X: arb_mat, digits: int) -> EigenBal
         edges = [k for k in (cluster[0], cluster[-1] + 1) if 0 < k < len(values)]
         gaps = [values[k - 1] - values[k] - radius for k in edges]
         if not all(gap > radius for gap in gaps):
-            raise ArithmeticError("the residual is too large to tell the clusters apart")
+            return None
         turn = max(((radius / gap).upper() for gap in gaps), default=0)
         bounds += [(defect + turn).upper()] * len(cluster)
 

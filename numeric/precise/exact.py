@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 MAX_EXPONENT = 50_000
 _MAX_BINARY_EXPONENT = MAX_EXPONENT * 3.322
+_FLOATS = (float, np.floating)
 _OUT_OF_RANGE = f"is out of range: magnitudes run from 1e-{MAX_EXPONENT} to 1e{MAX_EXPONENT}"
 
 
@@ -18,7 +19,7 @@ def rational(number: Any) -> fmpq:
     >>> rational("0.1"), rational(0.1)
     (1/10, 3602879701896397/36028797018963968)
     """
-    if isinstance(number, float | np.floating):
+    if isinstance(number, _FLOATS):
         if not -np.inf < number < np.inf:
             raise ValueError(f"{number} is not finite")
         return fmpq(*number.as_integer_ratio())
@@ -59,6 +60,8 @@ def _decimal(text: str | Decimal) -> fmpq:
 
 def cells(matrix: Any) -> NDArray[Any]:
     """A matrix as a two-dimensional array, with no entry converted."""
+    if hasattr(matrix, "iloc"):  # pandas would round integer columns to match float ones.
+        matrix = matrix.astype(object)
     if not isinstance(matrix, np.ndarray):
         try:
             matrix = np.array(matrix.tolist() if hasattr(matrix, "tolist") else matrix, dtype=object)

@@ -5,6 +5,7 @@ a step form a block, which is shifted, magnified and diagonalised in float64. Nu
 arrays of integers that stand for multiples of 2**-width.
 """
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -18,42 +19,47 @@ _NEWTON_BITS = 20  # A Newton step turns a pair of vectors by less than 2**-20.
 _GUARD_BITS = 40
 
 
-def approximate_eigenpairs(A: fmpq_mat, bits: int) -> tuple[list[arb], arb_mat]:
-    """Decreasing eigenvalues and their vectors, as exact numbers.
+def candidates(A: fmpq_mat, bits: int) -> Iterator[tuple[list[arb], arb_mat]]:
+    """Decreasing eigenvalues and their vectors, as exact numbers, each time that they may be good enough.
 
-    Columns are orthonormal to 2**-bits. Residuals are below 2**-bits times each gap above 2**-bits·max|A|.
+    The aim is a residual below 2**-bits times every gap that exceeds 2**-bits·max|A|.
     """
     top, bottom = A.numer_denom()
     numerators = _array(top)
-    scale = abs(numerators).max().bit_length() - bottom.bit_length()
-    X, width, wanted = _float_eigenvectors(numerators), _FLOAT_BITS, 2 * _FLOAT_BITS + _GUARD_BITS
+    scale = _length(numerators) - bottom.bit_length()
+    X, width, wanted = _float_eigenvectors(numerators), _FLOAT_BITS, 2 * _FLOAT_BITS
     # Each step resolves at least one more level of a graded matrix.
     for _ in range(50 + bits // 4):
         X, width = _shifted(X, wanted - width), wanted
-        AX = _product(_shifted(numerators, width - scale) // bottom, X) >> width
-        gram = _product(X.T, X) >> width
+        basis = _matrix(X)
+        AX = _array(_matrix(_shifted(numerators, width - scale) // bottom) * basis) >> width
+        gram = _array(basis.transpose() * basis) >> width
         values = (X * AX).sum(axis=0) // gram.diagonal()
         residual = AX - (X * values >> width)
         defect = np.diag([fmpz(1) << width] * len(X)) - gram
+        projected = _array(basis.transpose() * _matrix(residual))
 
         order = np.argsort(-values, kind="stable")
-        gaps = [gap for gap in -np.diff(values[order]) if gap << bits > fmpz(1) << width]
-        needed = bits + width - min([width, *(gap.bit_length() for gap in gaps)])
+        values, pairs = values[order], np.ix_(order, order)
+        coupling = (projected + projected.T)[pairs] >> (width + 1)
+        X, rotated = _improved(X[:, order], values, coupling, defect[pairs], width)
+
+        gaps = [gap.bit_length() for gap in -np.diff(values)]
+        lost = max((width - gap for gap in gaps if gap > max(width - bits, 0)), default=0)
         reached = width - _length(residual)
-        if reached >= needed and width - _length(defect) >= bits:
-            unit = arb(2) ** -width
-            return [arb((value, scale - width)) for value in values[order]], _balls(X[:, order]) * unit
-
-        X = _improved(X[:, order], values[order], residual[:, order], defect[np.ix_(order, order)], width)
-        wanted = min(needed, 4 * reached) + _GUARD_BITS
-    raise ArithmeticError("the eigenvectors did not converge")
+        # The step squares the error, apart from the bits that are lost to the narrowest gap.
+        if min(width - 8, 2 * reached - lost) >= bits + lost and 2 * (width - _length(defect)) >= bits:
+            yield [arb((value, scale - width)) for value in values], arb_mat(_matrix(X)) * arb(2) ** -width
+        # A rotation in float64 gains a fixed number of bits, where Newton steps double them.
+        wanted = min(bits + lost, reached + 3 * _FLOAT_BITS if rotated else 4 * reached) + _GUARD_BITS
 
 
-def _improved(X: Fixed, values: Fixed, residual: Fixed, defect: Fixed, width: int) -> Fixed:
-    """One step: X(I + defect/2 + angles), and then a rotation within each block."""
+def _improved(X: Fixed, values: Fixed, coupling: Fixed, defect: Fixed, width: int) -> tuple[Fixed, bool]:
+    """One step: X(I + defect/2 + angles), then a rotation within each block; and whether there was one.
+
+    coupling[i, j] is x_iᵀ(A − μ)x_j, with μ midway between values i and j; defect is I − XᵀX.
+    """
     p = len(X)
-    projected = _product(X.T, residual)
-    coupling = (projected + projected.T) >> (width + 1)
     np.fill_diagonal(coupling, fmpz(0))
     sizes, gaps = abs(coupling), values - values[:, None]
     apart = abs(gaps) > sizes << _NEWTON_BITS
@@ -68,11 +74,11 @@ def _improved(X: Fixed, values: Fixed, residual: Fixed, defect: Fixed, width: in
     for block in blocks:
         angles[block, block] = fmpz(0)
 
-    X = X + (_product(X, (defect >> 1) + angles) >> width)
+    X += _product(X, (defect >> 1) + angles) >> width
     for block in blocks:
         shifted = coupling[block, block] + np.diag(values[block] - values[block.start])
         X[:, block] = _product(X[:, block], _float_eigenvectors(shifted)) >> _FLOAT_BITS
-    return X
+    return X, bool(blocks)
 
 
 def _blocks(linked: NDArray[np.bool_]) -> list[slice]:
@@ -86,7 +92,7 @@ def _blocks(linked: NDArray[np.bool_]) -> list[slice]:
 def _float_eigenvectors(matrix: Fixed) -> Fixed:
     floats = _shifted(matrix, _FLOAT_BITS - _length(matrix)).astype(np.int64).astype(float)
     vectors = np.ldexp(np.linalg.eigh(floats).eigenvectors, _FLOAT_BITS)
-    return _array(fmpz_mat(vectors.astype(np.int64).tolist()))
+    return _array(_matrix(vectors.astype(np.int64)))
 
 
 def _length(matrix: Fixed) -> int:
@@ -98,12 +104,12 @@ def _shifted(matrix: Fixed, bits: int) -> Fixed:
 
 
 def _product(left: Fixed, right: Fixed) -> Fixed:
-    return _array(fmpz_mat(left.tolist()) * fmpz_mat(right.tolist()))
+    return _array(_matrix(left) * _matrix(right))
 
 
 def _array(matrix: fmpz_mat) -> Fixed:
     return np.fromiter(matrix.entries(), dtype=object).reshape(matrix.nrows(), matrix.ncols())
 
 
-def _balls(matrix: Fixed) -> arb_mat:
-    return arb_mat(fmpz_mat(matrix.tolist()))
+def _matrix(array: Fixed) -> fmpz_mat:
+    return fmpz_mat(*array.shape, array.ravel().tolist())

@@ -137,7 +137,7 @@ def assert_projector(
         P = oracle.read(actual, "projector", (oracle.p, oracle.p))
         difference = P - true * true.transpose()
         sizes = [entry.abs_upper() for entry in difference.entries()]
-        if largest := max(sizes):
+        if (largest := max(sizes)) > 0:
             # Magnified first, since the difference may be beyond float64's range.
             error = largest * np.linalg.norm(np.array((difference / largest).tolist(), dtype=float), 2)
             if not error <= oracle.rtol:

@@ -34,7 +34,8 @@ def _tie(rng: Generator, count: int, n: int, p: int) -> Integers:
     X[:, :, 0] *= rng.integers(1, 3, (count, 1))
     normal = rng.integers(-1, 2, (count, p, 1))
     normal[:, -1] = 1
-    return X * (normal**2).sum(axis=1, keepdims=True) - 2 * X @ normal @ normal.mT
+    mirror: Integers = normal.mT @ normal * np.eye(p, dtype=np.int64) - 2 * normal @ normal.mT
+    return X @ mirror
 
 
 def _near_tie(rng: Generator, count: int, n: int, p: int) -> Integers:

@@ -77,10 +77,10 @@ class Oracle:
 
 def show(number: arb, digits: int = 3) -> str:
     """A number of any size, for a message."""
-    return str(mpmath.nstr(precise.to_mpf(number), digits))
+    return str(mpmath.nstr(mpmath.mpf(precise.to_mpf(number), dps=digits + 5), digits))
 
 
-def _literal(cell: Any) -> int | float | str | Fraction:
+def _literal(cell: object) -> object:
     if type(cell) in (int, float, str):
         return cell
     exact = precise.rational(cell)

@@ -9,7 +9,7 @@ import numpy as np
 from flint import arb, fmpq
 
 from numeric.arguments import check_integer
-from numeric.precise import frobenius_bound, symmetric_matrix
+from numeric.precise import frobenius_bound, rational, symmetric_matrix
 from numeric.precise.covariance import check_deleted
 from numeric.reading import as_table
 from numeric.testing.oracle import Oracle, show
@@ -33,8 +33,8 @@ def assert_order(
 ) -> None:
     """Assert that an approximation is right through ε**order: its error falls as ε**(order + 1) or faster.
 
-    With `matrices=[S, M, N, ...]`, `approximation(eps)` is compared with S + εM + ε²N + ... for ε = 1/2,
-    1/4, ... With `data`, `approximation(X, deleted)` gets 1, 2, 4, ... stacked copies of the data, which
+    With `matrices=[S, M, N, ...]`, `approximation(eps)` is compared with S + εM + ε²N + ... for ε = 0.4,
+    0.2, ... With `data`, `approximation(X, deleted)` gets 1, 2, 4, ... stacked copies of the data, which
     shrinks ε = r/(n − r) and changes none of S, M and N. Errors at the level of rounding are set aside, so a
     high order needs answers in fractions or mpmath numbers.
 
@@ -82,10 +82,12 @@ def _path(matrices: Sequence[Any], deleted: Iterable[int]) -> Iterator[Step]:
     terms = [symmetric_matrix(matrix) for matrix in matrices]
     if len(terms) < 2 or len({term.nrows() for term in terms}) > 1:
         raise ValueError("matrices must be two or more of one size, such as [S, M, N]")
-    for halvings in range(1, _MATRIX_HALVINGS + 1):
-        eps = fmpq(1, 2**halvings)
+    for halvings in range(_MATRIX_HALVINGS):
+        # Not a power of two, so that an mpmath answer fills its mantissa and shows its precision.
+        step = 0.4 / 2**halvings
+        eps = rational(step)
         matrix = sum((term * eps**power for power, term in enumerate(terms[1:], 1)), terms[0])
-        yield eps, (2.0**-halvings,), (matrix, None, deleted)
+        yield eps, (step,), (matrix, None, deleted)
 
 
 def _copies(data: Any, deleted: Iterable[int]) -> Iterator[Step]:
@@ -101,14 +103,14 @@ def _copies(data: Any, deleted: Iterable[int]) -> Iterator[Step]:
         yield fmpq(len(rows), len(stack) - len(rows)), (stack.copy(), list(rows)), (None, stack, rows)
 
 
-def _unit_roundoff(answer: Any) -> Any:
+def _unit_roundoff(answer: Any) -> fmpq:
     """That of the answer's type; 0 if it is exact."""
-    if isinstance(answer, mpmath.matrix | mpmath.mpf):
-        return fmpq(1, 2**mpmath.mp.prec)
+    if isinstance(answer, mpmath.mpf):
+        return fmpq(1, 2 ** max(mpmath.mp.prec, answer.bc))
     if isinstance(answer, float | np.floating):
-        return np.finfo(type(answer)).epsneg
-    if isinstance(answer, list | tuple) or np.ndim(answer):
-        return next(filter(None, map(_unit_roundoff, answer)), 0)
+        return fmpq(1, 2 ** (np.finfo(type(answer)).nmant + 1))
+    if isinstance(answer, list | tuple | mpmath.matrix) or np.ndim(answer):
+        return min(filter(None, map(_unit_roundoff, answer)), default=0)
     return 0
 
 
@@ -116,12 +118,13 @@ def _error(oracle: Oracle, answer: Any, k: int, of: str) -> arb:
     """The error of an eigenvalue over ‖A‖₂, or the sine of an eigenvector's error."""
     __tracebackhide__ = True
     if of == "eigenvalue":
-        return abs(oracle.read(answer, of, ())[0, 0] - oracle.values[k]) / (oracle.norm or 1)
+        error = abs(oracle.read(answer, of, ())[0, 0] - oracle.values[k])
+        return error if oracle.norm.is_zero() else error / oracle.norm
     if (k,) not in oracle.clusters:
         raise ValueError(f"component {k} is tied, so it has no eigenvector of its own")
     cosines = oracle.vectors.transpose() * oracle.read(answer, of, (oracle.p,))
     length = frobenius_bound(cosines)
-    if not length:
+    if length.is_zero():
         oracle.fail("the eigenvector is zero")
     cosines[k, 0] = 0
     return frobenius_bound(cosines) / length
