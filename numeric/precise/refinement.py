@@ -47,8 +47,9 @@ def candidates(A: fmpq_mat, bits: int) -> Iterator[tuple[list[arb], arb_mat]]:
         gaps = [gap.bit_length() for gap in -np.diff(values)]
         lost = max((width - gap for gap in gaps if gap > max(width - bits, 0)), default=0)
         reached = width - _length(residual)
-        # The step squares the error, apart from the bits that are lost to the narrowest gap.
-        if min(width - 8, 2 * reached - lost) >= bits + lost and 2 * (width - _length(defect)) >= bits:
+        # The step squares the error. The narrowest gap loses bits, though seldom as many as it could.
+        expected = min(width - 8, 2 * reached - lost + 8)
+        if expected >= bits + lost and 2 * (width - _length(defect)) >= bits:
             yield [arb((value, scale - width)) for value in values], arb_mat(_matrix(X)) * arb(2) ** -width
         # A rotation in float64 gains a fixed number of bits, where Newton steps double them.
         wanted = min(bits + lost, reached + 3 * _FLOAT_BITS if rotated else 4 * reached) + _GUARD_BITS
@@ -61,7 +62,7 @@ def _improved(X: Fixed, values: Fixed, coupling: Fixed, defect: Fixed, width: in
     """
     p = len(X)
     np.fill_diagonal(coupling, fmpz(0))
-    sizes, gaps = abs(coupling), values - values[:, None]
+    sizes, gaps = np.abs(coupling), values - values[:, None]
     apart = abs(gaps) > sizes << _NEWTON_BITS
     angles = np.full((p, p), fmpz(0))
     angles[apart] = (coupling[apart] << width) // gaps[apart]
@@ -74,7 +75,9 @@ def _improved(X: Fixed, values: Fixed, coupling: Fixed, defect: Fixed, width: in
     for block in blocks:
         angles[block, block] = fmpz(0)
 
-    X += _product(X, (defect >> 1) + angles) >> width
+    # Turning lengthens a vector; allowing for that now often saves a whole step.
+    growth = np.diag((angles * angles).sum(axis=0) >> width)
+    X += _product(X, ((defect - growth) >> 1) + angles) >> width
     for block in blocks:
         shifted = coupling[block, block] + np.diag(values[block] - values[block.start])
         X[:, block] = _product(X[:, block], _float_eigenvectors(shifted)) >> _FLOAT_BITS
