@@ -40,12 +40,10 @@ def command(name: str, model: str, series: int | None, group: bool, form: str, a
     formula = getattr(derive, kind)(order, model, **({"group": True} if group else {}))
     if series is not None:
         formula = formula.series(series)
-    written = {
-        "text": lambda: formula.text(definitions=True),
-        "latex": lambda: formula.latex(definitions=True),
-        "sympy": lambda: str(formula.expr),
-        "numpy": lambda: formula.source().rstrip(),
-    }[form]()
+    if form in ("text", "latex"):
+        written = getattr(formula, form)(definitions=True)
+    else:
+        written = str(formula.expr) if form == "sympy" else formula.source().rstrip()
     if as_json:
         print_json({"name": name, "model": model, "series": series, "format": form, "formula": written})
     else:

@@ -10,7 +10,7 @@ from derive.series import MEAN, Space
 from derive.words import WordSpace, parts
 
 _COMPONENTS = "components: a slice or a list of positions, each of a simple eigenvalue."
-_SCORES = "the deleted rows, centred and in the eigenbasis."
+_SCORES = "the deleted rows, centred, in the eigenbasis."
 
 
 class Layout(ABC):

@@ -19,6 +19,11 @@ _IMPORTS = {
     "Any": "from typing import Any\n\n",
     "np.": "import numpy as np\n\n",
 }
+_PREAMBLE = """\
+# Of floats, or of any objects with arithmetic, such as mpmath numbers.
+Array = Any
+ALL = slice(None)
+"""
 _ANNOTATIONS = {"eps": "Any", "components": "Any = ALL", "leading": "int"}
 
 
@@ -44,12 +49,8 @@ def module(functions: Sequence[Function], command: str, standalone: bool = True)
     body = "\n\n\n".join(_definition(function, standalone) for function in functions)
     helpers = [inspect.getsource(helper) for helper in _HELPERS if f"{helper.__name__}(" in body]
     code = "\n\n".join([*helpers, body])
-    imports = "".join(line for name, line in _IMPORTS.items() if name in code)
-    return (
-        f"{banner(command)}\n{imports}"
-        "# Of floats, or of any objects with arithmetic, such as mpmath numbers.\n"
-        f"Array = Any\nALL = slice(None)\n\n\n{code}\n"
-    )
+    imports = "".join(line for name, line in _IMPORTS.items() if name in _PREAMBLE + code)
+    return f"{banner(command)}\n{imports}{_PREAMBLE}\n\n{code}\n"
 
 
 def schedule(function: Function) -> list[Step]:

@@ -12,7 +12,8 @@ ALL = slice(None)
 def inverse_gaps(eigenvalues: Array, components: Any = ALL) -> Array:
     """R[j, k] = 1/(λ_j − λ_k), and 0 at j = k."""
     same = np.eye(len(eigenvalues), dtype=int)[:, components]
-    return (1 - same) / (eigenvalues[:, None] - eigenvalues[components] + same)
+    others = 1 - same
+    return others / (others * (eigenvalues[:, None] - eigenvalues[components]) + same)
 
 
 def eigenvalue_0(eigenvalues: Array, scores: Array, eps: Any, components: Any = ALL) -> Array:
