@@ -68,7 +68,7 @@ def contour_integral(A: Any, curve: Curve, k: int | None = None, digits: int | N
             converged = defect <= (rounding if digits is None else numbers.tolerance)
             if defect <= LARGEST_DEFECT and (converged or k is not None):
                 return Quadrature(numbers.export(total), round(float(total.trace().real)), count, defect)
-            if defect > previous / 10:
+            if callable(curve) and defect > previous / 10:
                 raise ValueError(
                     "the sum does not converge: the curve must be smooth, and with digits computed in "
                     "mpmath. Give a polygon by its vertices, or fix k"

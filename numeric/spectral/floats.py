@@ -114,8 +114,8 @@ def _least_eigenvalue(H: Floats, estimate: float) -> float:
     return 0.0
 
 
-def _symmetric(matrix: NDArray[Any]) -> NDArray[Any]:
-    return (matrix + matrix.T) / 2
+def _symmetric(matrix: NDArray[Any]) -> Floats:
+    return np.asarray((matrix + matrix.T) / 2)
 
 
 def _plus_diagonal(matrix: Floats, value: float) -> Floats:

@@ -66,7 +66,7 @@ def projector(
     """
     cuts = check_cuts(below, above, between)
     if check_ddof(ddof) and not isinstance(A, Table):
-        raise ValueError("ddof is for a table from numeric.read, not for a matrix")
+        raise ValueError("ddof sets the divisor of a table's covariance, and means nothing for a matrix")
     if digits is None:
         return _in_floats(scaled_matrix(A, ddof), cuts)
     return _in_balls(_exact_matrix(A, ddof, check_digits(digits)), cuts, check_digits(digits))
