@@ -32,7 +32,9 @@ class Mark:
         # A subscript written with _ ends at a space.
         ends_in_subscript = "_" in self.text.rpartition(" ")[2] and self.text[-1] not in ")]"
         space = " " * (ends_in_subscript and other.text[:1] not in " )]/")
-        return Mark(self.text + space + other.text, f"{self.latex} {other.latex}".strip(), other.open_ended)
+        return Mark(
+            self.text + space + other.text, f"{self.latex} {other.latex.lstrip()}".strip(), other.open_ended
+        )
 
     def closed(self) -> "Mark":
         return Mark(f"({self.text})", rf"\Bigl({self.latex}\Bigr)") if self.open_ended else self
@@ -106,7 +108,8 @@ class Notation:
         if divisors:
             bottom = Mark.join(divisors)
             text = bottom.text if len(divisors) == 1 else f"({bottom.text})"
-            top = Mark(f"{top.text}/{text}", rf"\frac{{{top.latex}}}{{{bottom.latex}}}")
+            latex = bottom.latex[1:-1] if sum(gaps.values()) == 1 else bottom.latex
+            top = Mark(f"{top.text}/{text}", rf"\frac{{{top.latex}}}{{{latex}}}")
         indices = ",".join(gaps)
         return Mark(f"Σ_{{{indices}≠k}} {top.text}", rf"\sum_{{{indices} \neq k}} {top.latex}", True)
 

@@ -11,9 +11,9 @@ from derive.factoring import factors
 from derive.notation import EPSILON, Mark, Notation
 from derive.quotients import Direction, Scalar
 
-TEXT_WIDTH = 100
-LATEX_WIDTH = 58
-"""In characters of the text form: about what fits the line of an article."""
+TEXT_WIDTH = 96
+LATEX_WIDTH = 52
+"""In lower-case letters: what fits beside a left side on the line of an article."""
 
 Pieces = list[Mark]
 """Mathematics that may be broken between the pieces."""
@@ -21,7 +21,8 @@ Term = tuple[int, Pieces]
 """An integer weight and what it multiplies."""
 
 _ROUND = Mark("(", r"\bigl("), Mark(")", r"\bigr)")
-_SQUARE = Mark("[", r"\Bigl["), Mark("]", r"\Bigr]")
+_TALL = Mark("(", r"\biggl("), Mark(")", r"\biggr)")
+_SQUARE = Mark("[", r"\biggl["), Mark("]", r"\biggr]")
 
 
 def equations(name: Mark, value: Scalar | Direction, notation: Notation) -> list[tuple[Mark, Pieces]]:
@@ -39,8 +40,10 @@ def equations(name: Mark, value: Scalar | Direction, notation: Notation) -> list
     norm, numerator = in_powers({"": value.norm}, atom), write(value.numerator)
     plus = Mark.plain(" + " if value.base else "")
     start = base if value.base else []
-    if not value.overlap and sum(len(piece.text) for piece in numerator) < LATEX_WIDTH + 8:
+    if not value.overlap and _typeset_width(Mark.join(numerator)) < 1.3 * LATEX_WIDTH:
         top, bottom = Mark.join(numerator), Mark.join(norm)
+        if notation.model == "single" and top.text[0] == "−":
+            top, plus = Mark.join(write(-value.numerator)), Mark.plain(" − ")
         fraction = Mark(f"[{top.text}] / ({bottom.text})", rf"\frac{{{top.latex}}}{{{bottom.latex}}}")
         return [(name, [*start, plus + fraction])]
     right = start + _enclose(numerator, plus + _SQUARE[0], _SQUARE[1] + Mark(" / D", r"\big/ D"))
@@ -69,13 +72,15 @@ def in_powers(
         else:
             sign = -1 if all(weight < 0 for weight, _ in group) else 1
             inner = _signed((sign * weight, pieces) for weight, pieces in group)
-            terms.append((sign, _enclose(inner, factor + _ROUND[0], _ROUND[1])))
+            opening, closing = _TALL if any("Σ" in piece.text for piece in inner) else _ROUND
+            terms.append((sign, _enclose(inner, factor + opening, closing)))
     return _signed(terms)
 
 
 def text(sides: list[tuple[Mark, Pieces]]) -> str:
     return "\n".join(
-        f"{left.text} = " + "\n     ".join(line.text for line in _lines(right, TEXT_WIDTH - 12))
+        f"{left.text} = "
+        + "\n     ".join(line.text for line in _lines(right, TEXT_WIDTH, lambda mark: len(mark.text)))
         for left, right in sides
     )
 
@@ -83,7 +88,8 @@ def text(sides: list[tuple[Mark, Pieces]]) -> str:
 def latex(sides: list[tuple[Mark, Pieces]]) -> str:
     """For a math environment. More than one line needs amsmath, as the definitions do."""
     rows = [
-        f"{left.latex} &= " + " \\\\\n  &\\quad ".join(line.latex for line in _lines(right, LATEX_WIDTH))
+        f"{left.latex} &= "
+        + " \\\\\n  &\\quad ".join(line.latex for line in _lines(right, LATEX_WIDTH, _typeset_width))
         for left, right in sides
     ]
     body = " \\\\\n".join(rows)
@@ -124,15 +130,24 @@ def _enclose(pieces: Pieces, opening: Mark, closing: Mark) -> Pieces:
     return [*pieces[:-1], pieces[-1] + closing]
 
 
-def _lines(pieces: Pieces, width: int) -> Pieces:
+def _lines(pieces: Pieces, limit: int, width: Callable[[Mark], float]) -> Pieces:
     lines = [pieces[0]]
     for piece in pieces[1:]:
-        if _visible(lines[-1]) + _visible(piece) > width:
+        if width(lines[-1] + piece) > limit:
             lines.append(piece)
         else:
             lines[-1] += piece
     return lines
 
 
-def _visible(mark: Mark) -> int:
-    return len(re.sub("[_{}]", "", mark.text))
+def _typeset_width(mark: Mark) -> float:
+    """A rough measure: scripts are small, capitals and signs wide, and a fraction is its wider part."""
+    flat = re.sub(r"\\sum_\{.*?\}", "MM", mark.latex)
+    flat = re.sub(r"[_^](?:\{(.*?)\}|(.))", lambda script: "x" * len(script[1] or script[2]), flat)
+    flat = re.sub(r"\\t?frac\{(.*?)\}\{(.*?)\}", lambda parts: max(parts.groups(), key=_letters), flat)
+    return _letters(flat)
+
+
+def _letters(latex: str) -> float:
+    symbols = re.findall(r"\\[a-z]+|\S", re.sub(r"\\[bB]igg?[lr]?", "", latex))
+    return sum(2.2 if symbol in "+-" else 1.8 if symbol.isupper() else 0.9 for symbol in symbols)

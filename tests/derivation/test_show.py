@@ -38,7 +38,7 @@ def test_latex_is_ascii_and_balanced(eigenshift, name, model):
     ]
     assert latex.isascii()
     assert all(line.count("{") == line.count("}") for line in latex.splitlines())
-    assert len(re.findall(r"\\[bB]igl", latex)) == len(re.findall(r"\\[bB]igr", latex))
+    assert len(re.findall(r"\\[bB]igg?l", latex)) == len(re.findall(r"\\[bB]igg?r", latex))
 
 
 def test_the_other_formats(eigenshift):
