@@ -1,5 +1,6 @@
 """The data, centred and scaled one block at a time, so that it is never copied whole."""
 
+from collections.abc import Iterator
 from math import frexp
 from typing import Any
 
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 
 from numeric.arguments import Floats, Indices
 from numeric.downdate.rounding import CACHE_CELLS, blocks
+from numeric.progress import progress
 
 EVERYTHING = slice(None)
 OUT_OF_RANGE = (
@@ -26,18 +28,45 @@ class Centred:
         self.p: int = values.shape[1]
         self.block_rows = max(CACHE_CELLS // self.p, min(self.n // 16, 512), 1)
 
-        # Measuring from a row first keeps a constant column exactly zero, and an offset out of the sums.
-        self.centre = self._cells(slice(1), EVERYTHING).T.astype(np.float64)
-        total, reach = np.zeros(self.p), 0.0
-        with np.errstate(over="ignore", invalid="ignore"):
-            for rows in blocks(self.n, self.block_rows):
+        # Measuring from cells of the data keeps a constant column exactly zero, and offsets out of the sums.
+        sample = self._cells(np.linspace(0, self.n - 1, min(self.n, 15), dtype=np.intp), EVERYTHING)
+        sample.sort(axis=0)
+        self.centre = sample[len(sample) // 2, :, None].astype(np.float64)
+        self.exponent = -1000
+
+    def survey(self, covariance: bool) -> tuple[Floats, Floats]:
+        """Set the scale and move the centre to the mean. Return what is left of the mean, and the covariance.
+
+        Both are only estimates, and the covariance is empty unless asked for.
+        """
+        held = self.p if covariance else 0
+        total, moments = np.zeros(self.p), np.zeros((held, held))
+        for rows in self.row_blocks(self.block_rows):
+            with np.errstate(over="ignore"):
                 block = self._differences(rows, EVERYTHING)
-                total += block @ np.ones(block.shape[1])
-                reach = max(reach, block.max(), -block.min())
-        if not reach < 2.0**900:
-            raise ValueError(OUT_OF_RANGE)
-        self.centre += total[:, None] / self.n
-        self.exponent = max(frexp(reach)[1], -1000)
+            reach = max(block.max(), -block.min())
+            if not reach < 2.0**900:
+                raise ValueError(OUT_OF_RANGE)
+            if reach >= 2.0**self.exponent:
+                shift, self.exponent = self.exponent - frexp(reach)[1], frexp(reach)[1]
+                total, moments = np.ldexp(total, shift), np.ldexp(moments, 2 * shift)
+            block *= 2.0**-self.exponent
+            total += block @ np.ones(block.shape[1])
+            moments += block[:held] @ block[:held].T
+        mean, start = total / self.n, self.centre
+        self.centre = start + np.ldexp(mean, self.exponent)[:, None]
+        rest = mean - np.ldexp(self.centre - start, -self.exponent)[:, 0]
+        return rest, moments / self.n - np.outer(mean[:held], mean[:held])
+
+    def row_blocks(self, length: int) -> Iterator[slice]:
+        """One pass over the rows. A refit shows no progress, as its caller does."""
+        if self.kept is not None:
+            yield from blocks(self.n, length)
+            return
+        with progress(self.n, "Fitting the PCA") as advance:
+            for rows in blocks(self.n, length):
+                yield rows
+                advance(rows.stop - rows.start)
 
     def block(self, rows: slice | Indices, columns: slice = EVERYTHING) -> Floats:
         """A new (columns, rows) array, each cell rounded once."""

@@ -11,12 +11,15 @@ from numeric.downdate.centring import EVERYTHING, Centred
 from numeric.downdate.rounding import (
     CACHE_CELLS,
     MARGIN,
+    balanced_length,
     blocks,
     gamma,
+    gram_matrix,
     orthogonality_defect,
     product,
     product_error,
     summation_depth,
+    unbuffered,
 )
 
 DEFAULT_RTOL = 1e-8
@@ -71,12 +74,12 @@ class Fit:
             raise ValueError(f"a PCA needs at least two rows, not {len(values)}")
         self._data = data = Centred(values, deleted)
         self.values, self.deleted, self.rtol = values, deleted, rtol
-        self.n, self.p, self.exponent = data.n, data.p, data.exponent
+        self.n, self.p = data.n, data.p
         self._stored: Floats | None = None
-        if self.p > self.n:
-            self._fit_wide()
-        else:
-            self._fit_tall()
+        self._careful = False
+        with unbuffered():
+            self._reorder(self._fit_wide() if self.p > self.n else self._fit_tall())
+        self.exponent = data.exponent
 
     @property
     def tied(self) -> NDArray[np.bool_]:
@@ -84,7 +87,7 @@ class Fit:
         lowest = self.eigenvalues - MARGIN * self.errors
         highest = self.eigenvalues + MARGIN * self.errors
         meets_next = np.append(lowest[:-1] <= highest[1:], self.p > self.n)
-        return meets_next | np.append(False, meets_next[:-1])
+        return np.asarray(meets_next | np.append(False, meets_next[:-1]))
 
     def scores(self, rows: slice | Indices) -> Floats:
         """The scores of a slice of rows, or of an index array of any shape, with d as the last axis."""
@@ -100,12 +103,24 @@ class Fit:
         stored = self._stored[: self.rank]
         return stored[:, rows] if isinstance(rows, slice) else stored.take(rows, axis=1)
 
+    def without(self, rows: Indices, rtol: float) -> "Fit":
+        """A new fit of the rows that remain once `rows` of this fit are deleted too."""
+        if self.deleted is not None and self._data.kept is not None:
+            rows = np.concatenate([self.deleted, self._data.kept[rows]])
+        return Fit(self.values, rtol, rows)
+
+    def refined(self, rtol: float) -> "Fit":
+        """This fit, or a sharper one if `rtol` needs it."""
+        if rtol >= self.rtol or self.meets(rtol).all():
+            return self
+        return Fit(self.values, rtol, self.deleted)
+
     def slack(self, size: int) -> Slack:
         """How far Λ − BBᵀ is from S̃/(1+ε) when `size` rows are deleted, apart from `stretch`."""
         d = len(self.eigenvalues)
         eps = size / (self.n - size)
         gain = 1 + (sqrt(1 + eps) + sqrt(eps) if size else 0)
-        drift = sqrt(d) * gamma(self._depth + (size + 8 if size else 0))
+        drift = sqrt(d) * gamma(self._depth + (size + 10 if size else 0))
         theta = d * gamma(self._depth) + 2 * gain * drift
         return Slack(MARGIN * theta, MARGIN * (self._coupling + gain * self._score_error))
 
@@ -125,27 +140,20 @@ class Fit:
         error = self.slack(size).at(variance)
         return error + self.stretch * (variance + error)
 
-    def _fit_tall(self) -> None:
+    def _fit_tall(self) -> Indices:
         data, n, p = self._data, self.n, self.p
-        moments, mean = np.zeros((p, p)), np.zeros(p)
-        for rows in blocks(n, data.block_rows):
-            block = data.block(rows)
-            moments += block @ block.T
-            mean += block @ np.ones(block.shape[1])
-        moments /= n
-        mean /= n
-        spread = sqrt(moments.trace())
-        self.basis = np.linalg.eigh(moments - np.outer(mean, mean))[1][:, ::-1].copy()
+        mean, covariance = data.survey(covariance=True)
+        self.basis = np.linalg.eigh(covariance)[1][:, ::-1].copy()
         self._offset = self.basis.T @ mean
-        # Scores are computed again on demand where keeping them would take twice the data's memory.
-        if self.deleted is None and (self.values.itemsize >= 8 or n * p <= CACHE_CELLS):
+        # Scores are computed again on demand where keeping them could bring memory to twice the data's.
+        if self.deleted is None and (min(self.values.itemsize, p) >= 8 or n * p <= CACHE_CELLS):
             self._stored = np.empty((p, n))
 
         for attempt in range(REFINEMENTS + 1):
             self._careful = attempt > 0
-            length = min(data.block_rows, 2 * isqrt(n) + 64) if self._careful else data.block_rows
+            length = min(data.block_rows, balanced_length(n)) if self._careful else data.block_rows
             gram, drift = np.zeros((p, p)), np.zeros(p)
-            for rows in blocks(n, length):
+            for rows in data.row_blocks(length):
                 scores = self._project(rows)
                 gram += scores @ scores.T
                 drift += scores @ np.ones(scores.shape[1])
@@ -153,6 +161,7 @@ class Fit:
                     self._stored[:, rows] = scores
             gram /= n
             drift /= n
+            spread = sqrt(gram.trace()) + float(np.linalg.norm(self._offset))
             rounding = (2 * UNIT_ROUNDOFF + product_error((p, p), self._careful)) * spread
             order = self._certify(gram, drift, rounding, summation_depth(n, length))
             # The first test keeps the digits of eigenvalues too small for the promise to cover.
@@ -162,10 +171,11 @@ class Fit:
                 break
             turn = _graded_eigenvectors(gram - np.outer(drift, drift), UNIT_ROUNDOFF * spread)
             self.basis, self._offset = self.basis @ turn, turn.T @ (self._offset + drift)
-        self._reorder(order)
+        return order
 
-    def _fit_wide(self) -> None:
+    def _fit_wide(self) -> Indices:
         data, n, p = self._data, self.n, self.p
+        data.survey(covariance=False)
         # A QR factorisation by parts, in place, needs little more memory than the basis itself.
         self.basis = data.block(EVERYTHING)
         spread = float(np.linalg.norm(self.basis)) / sqrt(n)
@@ -187,7 +197,9 @@ class Fit:
             squares += float(np.linalg.norm(residual)) ** 2
         rounding = sqrt(squares / n) + 2 * UNIT_ROUNDOFF * spread
         rounding += product_error((p, n), careful=True) * float(np.linalg.norm(scores)) / sqrt(n)
-        self._reorder(self._certify(scores @ scores.T / n, scores.mean(axis=1), rounding, n + 1))
+        gram, depth = gram_matrix(scores.T)
+        mean_scores = sum(scores[:, rows].sum(axis=1) for rows in blocks(n, balanced_length(n)))
+        return self._certify(gram / n, np.divide(mean_scores, n), rounding, depth)
 
     def _project(self, rows: slice | Indices) -> Floats:
         scores = product(self.basis.T, self._data.block(rows), self._careful)

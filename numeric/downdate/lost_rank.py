@@ -27,7 +27,7 @@ def lost_rank_bounds(fit: Fit, rows: Indices) -> Floats:
         own = np.flatnonzero((part.start <= rows) & (rows < part.stop))
         along[rows[own] - part.start, own] = 0
         squares += np.einsum("im,im->m", along, along)
-    noise = slack.delta + (slack.theta + gamma(fit.rank)) * np.sqrt(spectrum @ directions**2)
+    noise = slack.delta + slack.theta * np.sqrt(spectrum @ directions**2)
     noise += gamma(fit.rank) * sqrt(spectrum.sum())
     deviation = np.sqrt(squares / fit.n)
     return np.where(deviation <= noise, MARGIN * fit.n / (fit.n - 1) * (deviation + noise) ** 2, np.inf)

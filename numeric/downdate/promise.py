@@ -32,7 +32,8 @@ def check_rtol(rtol: object) -> float:
 def broken(values: Floats, bounds: Floats, rtol: float) -> NDArray[np.bool_]:
     """Which entries of (components, subsets) arrays do not keep the promise."""
     lowest = np.maximum(values - bounds, 0)
-    return ~(bounds <= ROOM * (rtol * lowest + FLOOR * lowest.sum(axis=0)))
+    allowed: Floats = ROOM * (rtol * lowest + FLOOR * lowest.sum(axis=0))
+    return ~(bounds <= allowed)
 
 
 def unscale(values: Floats, bounds: Floats, exponent: int, rtol: float) -> None:
@@ -50,7 +51,7 @@ def unscale(values: Floats, bounds: Floats, exponent: int, rtol: float) -> None:
     # Subnormal numbers round by an absolute amount, which the promise may have no room for.
     bounds[inexact] += 2 * FLOAT.smallest_subnormal
     lift = 2.0**200 if exponent < 0 else 2.0**-200
-    if broken(values * lift, bounds * lift, rtol / np.sqrt(ROOM)).any():
+    if broken(values * lift, bounds * lift, rtol).any():
         raise ValueError(OUT_OF_RANGE)
 
 
@@ -66,8 +67,7 @@ def full_eigenvalues(fit: Fit, components: int, rtol: float = DEFAULT_RTOL) -> t
     >>> full_eigenvalues(Fit(np.array([[3, 0], [-3, 0], [0, 2], [0, -2]])), 2)[0]
     array([4.5, 2. ])
     """
-    if rtol < fit.rtol and not fit.meets(rtol).all():
-        fit = Fit(fit.values, rtol, fit.deleted)
+    fit = fit.refined(rtol)
     values, bounds = np.zeros((2, components, 1))
     held = min(components, len(fit.eigenvalues))
     values[:held, 0], bounds[:held, 0] = fit.eigenvalues[:held], fit.errors[:held]

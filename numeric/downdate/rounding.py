@@ -1,7 +1,8 @@
 """Matrix products whose rounding errors are known, and kept small."""
 
 from collections.abc import Iterator
-from math import sqrt
+from contextlib import contextmanager
+from math import isqrt, sqrt
 
 import numpy as np
 
@@ -13,14 +14,22 @@ MARGIN = 1.01
 CACHE_CELLS = 2**15
 
 
-def gamma(operations: int) -> float:
+def gamma(operations: int, unit: float = UNIT_ROUNDOFF) -> float:
     """A bound on the relative error that so many roundings build up."""
-    return operations * UNIT_ROUNDOFF / (1 - operations * UNIT_ROUNDOFF)
+    return operations * unit / (1 - operations * unit)
 
 
 def blocks(total: int, length: int) -> Iterator[slice]:
     length = max(length, 1)
     return (slice(start, min(start + length, total)) for start in range(0, total, length))
+
+
+@contextmanager
+def unbuffered() -> Iterator[None]:
+    """Stop NumPy copying broadcast operands into long buffers, which doubles the cost of each operation."""
+    with np.errstate():  # restores the buffer size
+        np.setbufsize(256)
+        yield
 
 
 def summation_depth(total: int, length: int) -> int:
@@ -59,9 +68,21 @@ def _leading(values: Floats, exponents: int | np.ndarray) -> Floats:
     return rounded
 
 
+def balanced_length(total: int) -> int:
+    """A block length that keeps the summation depth near its least, 2√total."""
+    return 2 * isqrt(total) + 16
+
+
+def gram_matrix(rows: Floats) -> tuple[Floats, int]:
+    """rowsᵀ·rows and its summation depth."""
+    length = balanced_length(len(rows))
+    gram = np.zeros((rows.shape[1], rows.shape[1]))
+    for part in blocks(len(rows), length):
+        gram += rows[part].T @ rows[part]
+    return gram, summation_depth(len(rows), length)
+
+
 def orthogonality_defect(basis: Floats) -> float:
     """A bound on ‖VᵀV − I‖₂."""
-    p, d = basis.shape
-    length = max(4 * int(sqrt(p)), 32)
-    gram = sum(basis[rows].T @ basis[rows] for rows in blocks(p, length))
-    return MARGIN * (float(np.linalg.norm(gram - np.eye(d))) + d * gamma(summation_depth(p, length)))
+    gram, depth = gram_matrix(basis)
+    return MARGIN * (float(np.linalg.norm(gram - np.eye(len(gram)))) + len(gram) * gamma(depth))

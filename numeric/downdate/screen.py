@@ -1,10 +1,12 @@
 """The first stage for single rows: a generated formula proposes, and the secular equation judges."""
 
+from typing import Any
+
 import numpy as np
 
 from numeric.arguments import UNIT_ROUNDOFF, Floats, Indices
 from numeric.downdate.fit import Fit
-from numeric.downdate.rounding import CACHE_CELLS, MARGIN, blocks, gamma
+from numeric.downdate.rounding import CACHE_CELLS, MARGIN, blocks, gamma, unbuffered
 from numeric.generated import single
 
 
@@ -20,60 +22,77 @@ def single_row_slack(fit: Fit, components: int) -> tuple[Floats, Floats]:
 
 
 class Screen:
-    """Eigenvalues from q(1) or q(2), each with a bound that holds whatever the formula returned."""
+    """Eigenvalues from q(1) or q(2), each with a bound that holds whatever the formula returned.
 
-    def __init__(self, fit: Fit, components: int, order: int) -> None:
-        self.fit, self.components, self.order = fit, components, order
-        self.eps = 1 / (fit.n - 1)
+    The work is on the drop δ = 1 − λ̃_k/((1+ε)λ_k), which is about 1/n. So for large n it needs few
+    digits, and all but t₁ is done in float32.
+    """
+
+    def __init__(self, fit: Fit, components: int, aim: float) -> None:
+        self.fit, self.components = fit, components
+        self.eps = eps = 1 / (fit.n - 1)
         spectrum = fit.eigenvalues[: fit.rank]
-        self.lam = spectrum[:components, None]
-        gaps = spectrum - self.lam
+        lam = spectrum[:components, None]
+        gaps = (spectrum - lam) / lam
         np.fill_diagonal(gaps, np.inf)
-        nearest = np.minimum(np.abs(gaps).min(axis=1, keepdims=True), self.lam)
-        self.largest_drop = nearest / 4
-        # At a tie these are infinite, so the bound is NaN and the entry goes on to the next stage.
-        with np.errstate(divide="ignore", over="ignore"):
-            self.powers = np.cumprod(np.broadcast_to(1 / gaps, (2 * order, *gaps.shape)), axis=0)
-            self.remainder = MARGIN / (nearest - self.largest_drop)
-        self.powers = self.powers.reshape(-1, fit.rank)
-        self.rounding = 8 * gamma(fit.rank + 16)
+        nearest = np.minimum(np.abs(gaps).min(axis=1, keepdims=True), 1)
+
+        # q(1) is off by about 2ε³α⁶/gap², with α standard normal; q(2) pays once a few per cent would miss.
+        reach = np.cbrt(aim * nearest**2 / (2 * eps**3))
+        self.order = 2 if np.exp(-reach / 2).mean() > 0.03 else 1
+        short = fit.n * aim >= 2.0**-15 and spectrum[-1] >= 2.0**-40
+        self.dtype: Any = np.float32 if short else np.float64
+        unit = float(np.finfo(self.dtype).eps) / 2
+        self.rounding = 8 * gamma(fit.rank + 16, unit)
         tau, absolute = (column[:, None] for column in single_row_slack(fit, components))
-        self.margin = MARGIN * tau / self.eps
-        self.gain = MARGIN * (1 + self.eps) * (1 + tau)
-        self.fit_error = MARGIN * (1 + self.eps) * ((tau + fit.stretch) * self.lam + absolute)
+        self.undeleted = fit.n / (fit.n - 1) * lam
+        self.gain = MARGIN * (1 + tau) * self.undeleted
+        fit_error = MARGIN * (tau + fit.stretch + absolute / lam)
+        self.enough = (0.75 * aim + fit_error) * self.gain
+
+        # At a tie some of these are infinite, so the bound is NaN and the entry goes on to the next stage.
+        with np.errstate(divide="ignore", over="ignore"):
+            powers = np.cumprod(np.broadcast_to(1 / gaps, (2 * self.order, *gaps.shape)), axis=0) / lam
+            self.first_power = powers[0].copy()
+            self.other_powers = powers[1:].reshape(-1, fit.rank).astype(self.dtype)
+            remainder = MARGIN * (1 + self.rounding) / (0.75 * nearest)
+            constants = [1 / lam, nearest / 4, remainder, MARGIN * (tau + 24 * unit) / eps, fit_error]
+            self.constants = np.array(constants, dtype=self.dtype)
 
     def run(self, rows: Indices, values: Floats, bounds: Floats) -> None:
         """Fill the (components, rows) arrays. A bound is NaN or infinite where nothing is certified."""
-        length = max(CACHE_CELLS // 2 // self.components, 128)
-        length = min(length, max(8 * CACHE_CELLS // self.fit.rank, 16))
+        cells = CACHE_CELLS * 4 // np.dtype(self.dtype).itemsize
+        length = min(max(cells // self.components, 256), max(4 * CACHE_CELLS // self.fit.rank, 64))
         consecutive = bool((np.diff(rows) == 1).all())
-        with np.errstate(all="ignore"):
+        with unbuffered(), np.errstate(all="ignore"):
             for part in blocks(len(rows), length):
                 chosen = slice(rows[0] + part.start, rows[0] + part.stop) if consecutive else rows[part]
                 self._block(np.square(self.fit.scores_by_component(chosen)), values[:, part], bounds[:, part])
 
     def _block(self, squares: Floats, values: Floats, bounds: Floats) -> None:
-        eps, lam, a2 = self.eps, self.lam, squares[: self.components]
-        sums = (self.powers @ squares).reshape(2 * self.order, self.components, -1)
-        formula = single.rayleigh_1_from_sums if self.order == 1 else single.rayleigh_2_from_sums
-        drop = formula(lam, eps, a2, *sums)
-        drop *= -1 / (1 + eps)
-        drop += lam
-        np.clip(drop, 0, self.largest_drop, out=drop)
-        np.subtract(lam, drop, out=values)
-        values *= 1 + eps
+        inverse, largest_drop, remainder, margin, fit_error = self.constants
+        t1 = (self.first_power @ squares).astype(self.dtype, copy=False)
+        rounded = squares.astype(self.dtype, copy=False)
+        higher = (self.other_powers @ rounded).reshape(-1, *t1.shape)
+        a2 = rounded[: self.components]
+        a2 *= inverse
+        formula: Any = single.rayleigh_1_from_sums if self.order == 1 else single.rayleigh_2_from_sums
+        drop = formula(0, self.eps, a2, t1, *higher) * (-1 / (1 + self.eps))
+        drop.clip(0, largest_drop, out=drop)
+        lost = drop.astype(np.float64)
+        lost *= self.undeleted
+        np.subtract(self.undeleted, lost, out=values)
 
-        # The exact drop δ solves δ·P(δ) = α_k², with P(δ) = 1/ε − t₁ + δt₂ − δ²t₃ + … increasing.
-        t1, doubt = sums[0], sums[-1]
-        doubt *= drop
-        series = doubt
-        for t in sums[-2:0:-1]:
+        # The exact drop solves δ·P(δ) = α_k², with P(δ) = 1/ε − t₁ + δt₂ − δ²t₃ + … increasing.
+        series = doubt = higher[-1]
+        series *= drop
+        for t in higher[-2::-1]:
             t -= series
             t *= drop
             series = t
         p = np.subtract(self.fit.n - 1, t1, out=t1)
         p += series
-        weight = drop * self.remainder
+        weight = drop * remainder
         if self.order == 1:
             weight += self.rounding
             doubt *= weight
@@ -83,16 +102,15 @@ class Screen:
             doubt *= weight
             series *= self.rounding
             doubt += series
-        doubt += self.margin
+        doubt += margin
 
-        # The exact drop lies between the proposed one and α_k²/P, and P is within `doubt` of `p`.
+        # It lies between the proposed drop and α_k²/P, and P is within `doubt` of `p`.
         error = np.multiply(drop, p, out=weight)
         error -= a2
         np.abs(error, out=error)
         drop *= doubt
         error += drop
         p -= doubt
-        np.maximum(p, 0, out=p)
-        error /= p
-        error *= self.gain
-        np.add(error, self.fit_error, out=bounds)
+        error /= p.clip(0, 2 / self.eps, out=p)
+        error += fit_error
+        np.multiply(error.astype(np.float64, copy=False), self.gain, out=bounds)

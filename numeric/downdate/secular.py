@@ -1,6 +1,7 @@
 """The second stage for single rows: brackets on the roots of the secular equation, entry by entry."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from numeric.arguments import UNIT_ROUNDOFF, Floats, Indices
 from numeric.downdate.fit import Fit
@@ -19,14 +20,16 @@ def solve(fit: Fit, rows: Indices, k: Indices, guesses: Floats, aim: float) -> t
     above, below = spectrum[k], np.append(spectrum[1:], -np.inf)[k]
     low, high = np.maximum(below, 0), above.copy()
 
-    def still_wide(entries: Indices | slice) -> np.ndarray:
-        return high[entries] - low[entries] > aim * low[entries] + 8 * UNIT_ROUNDOFF * above[entries]
+    def still_wide(entries: Indices | slice) -> NDArray[np.bool_]:
+        enough: Floats = aim * low[entries] + 8 * UNIT_ROUNDOFF * above[entries]
+        return high[entries] - low[entries] > enough
 
     active = np.flatnonzero(still_wide(slice(None)))
     points = guesses / growth
     points = np.where((low < points) & (points < high), points, (low + high) / 2)[active]
     width = np.inf
-    squares, position = _squared_scores(fit, rows)
+    distinct, position = np.unique(rows, return_inverse=True)
+    squares = np.square(fit.scores_by_component(distinct).T, order="C")
     rounding = 4 * gamma(fit.rank + 8)
     while active.size:
         value, slope = _secular_function(spectrum, squares, position[active], points)
@@ -44,12 +47,6 @@ def solve(fit: Fit, rows: Indices, k: Indices, guesses: Floats, aim: float) -> t
     return growth * (low + high) / 2, MARGIN * growth * bounds
 
 
-def _squared_scores(fit: Fit, rows: Indices) -> tuple[Floats, Indices]:
-    """The squared scores of the distinct rows, and where each of `rows`, which are grouped, is among them."""
-    first = np.append(True, rows[1:] != rows[:-1])
-    return np.square(fit.scores_by_component(rows[first]).T, order="C"), np.cumsum(first) - 1
-
-
 def _secular_function(spectrum: Floats, squares: Floats, rows: Indices, points: Floats) -> Floats:
     """F(x) = Σ α_j²/(λ_j − x) and F′(x), for each row at its own point."""
     sums, ones = np.empty((2, len(rows))), np.ones(len(spectrum))
@@ -59,8 +56,7 @@ def _secular_function(spectrum: Floats, squares: Floats, rows: Indices, points: 
         terms = squares.take(rows[part], axis=0)
         terms *= inverse
         sums[0, part] = terms @ ones
-        terms *= inverse
-        sums[1, part] = terms @ ones
+        sums[1, part] = np.vecdot(terms, inverse)
     return sums
 
 

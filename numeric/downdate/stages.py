@@ -1,6 +1,7 @@
 """Send each entry through the cheapest stage that can certify it."""
 
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,8 +9,8 @@ from numpy.typing import NDArray
 from numeric.arguments import Floats, Indices, Subsets
 from numeric.downdate import secular
 from numeric.downdate.fit import DEFAULT_RTOL, Fit
-from numeric.downdate.promise import broken, check_rtol, full_eigenvalues, unreachable, unscale
 from numeric.downdate.lost_rank import lost_rank_bounds
+from numeric.downdate.promise import broken, check_rtol, full_eigenvalues, unreachable, unscale
 from numeric.downdate.rounding import MARGIN, blocks
 from numeric.downdate.screen import Screen
 from numeric.downdate.subsets import LARGEST_ITERATED, diagonalise, iterate
@@ -31,9 +32,8 @@ def deleted_eigenvalues(
     array([[2. , 0.5]])
     """
     rtol = check_rtol(rtol)
-    if rtol < fit.rtol and not fit.meets(rtol).all():
-        fit = Fit(fit.values, rtol)
-    if not fit.meets(4 * rtol)[:components].all():
+    fit = fit.refined(rtol)
+    if not fit.meets(2 * rtol)[:components].all():
         raise unreachable(fit, rtol)
     results = np.zeros((2, components, len(subsets)))
     with progress(len(subsets), "Deleting rows") as advance:
@@ -43,14 +43,16 @@ def deleted_eigenvalues(
             unscale(values, bounds, fit.exponent, rtol)
             advance(len(rows) - len(cancelled))
             for position in cancelled:
-                remaining = Fit(fit.values, rtol, deleted=rows[position])
+                remaining = fit.without(rows[position], rtol)
                 values[:, position], bounds[:, position] = full_eigenvalues(remaining, len(values), rtol)
                 advance(1)
     return results[0].T, results[1].T
 
 
-def enclose(fit: Fit, subsets: Subsets, components: int) -> tuple[Floats, Floats]:
-    """(subsets, components) eigenvalues and bounds in the fit's units, as tight as it allows, with no refit.
+def enclose(fit: Fit, subsets: Subsets, components: int, rtol: float = 0) -> tuple[Floats, Floats]:
+    """(subsets, components) eigenvalues and bounds in the fit's units, with no refit and no refusal.
+
+    The work stops at a relative `rtol`, or by default once a bound is as tight as the fit allows.
 
     >>> from numeric.arguments import check_subsets
     >>> fit = Fit(np.array([[1, 0], [-1, 0], [0, 1], [0, -1]]))
@@ -59,81 +61,68 @@ def enclose(fit: Fit, subsets: Subsets, components: int) -> tuple[Floats, Floats
     (array([[0.66666667, 0.22222222]]), True)
     """
     results = np.zeros((2, components, len(subsets)))
-    for _ in _batches(fit, subsets, 0, results):
+    for _ in _batches(fit, subsets, rtol, results):
         pass
     return results[0].T, results[1].T
 
 
 def cancels(fit: Fit, subsets: Subsets, components: int, rtol: float = DEFAULT_RTOL) -> NDArray[np.bool_]:
-    """Which subsets the downdate cannot serve, so that they need `Fit(values, rtol, deleted=rows)`.
+    """Which subsets the downdate cannot serve, so that they need `fit.without(rows, rtol)`.
 
     >>> from numeric.arguments import check_subsets
     >>> cancels(Fit(np.array([[1.0], [2.0], [4.0], [1e9]])), check_subsets(None, 4), 1)
     array([False, False, False,  True])
     """
-    found = np.zeros(len(subsets), dtype=bool)
     results = np.zeros((2, components, len(subsets)))
     for rows, values, bounds in _batches(fit, subsets, rtol, results):
         bounds[:, _cancelled(fit, rows, values, bounds, rtol)] = np.inf
-    return found | np.isinf(results[1, 0])
+    return np.asarray(np.isinf(results[1, 0]))
 
 
 def _batches(
     fit: Fit, subsets: Subsets, rtol: float, results: Floats
 ) -> Iterator[tuple[Indices, Floats, Floats]]:
     """Downdate subsets of one size at a time. What the caller does to the yielded arrays is kept."""
-    small = len(subsets) * results.shape[1] * fit.rank <= SMALL_WORK
-    aim = 0 if small else min(rtol, 0.01) / 2
-    for positions, rows in subsets.by_size():
-        size = rows.shape[1]
-        # The remaining rows span at most n − r − 1 dimensions, so later eigenvalues stay exactly 0.
-        spanned = results[:, : fit.n - size - 1]
-        live = min(spanned.shape[1], fit.rank)
-        stage = _SingleRows(fit, live, aim) if size == 1 else _SeveralRows(fit, live, aim)
-        null_bounds = MARGIN * fit.n / (fit.n - size) * fit.errors[live : spanned.shape[1], None]
-        in_order = len(positions) == len(subsets)
-        for part in blocks(len(rows), BATCH_CELLS // len(fit.eigenvalues)):
-            batch = spanned[:, :, part] if in_order else spanned[:, :, positions[part]]
-            values, bounds = batch
-            if live:
-                stage.run(rows[part], values[:live], bounds[:live])
-            bounds[live:] = null_bounds
-            yield rows[part], values, bounds
-            if not in_order:
-                spanned[:, :, positions[part]] = batch
+    d, components = len(fit.eigenvalues), results.shape[1]
+    aim = 0 if len(subsets.rows) * components * fit.rank <= SMALL_WORK else min(rtol, 0.01) / 2
+    screen = cache(lambda live: Screen(fit, live, aim))
+    cost = max(d, 8) if len(subsets.rows) == len(subsets) else max(d, 8, d * d // 16)
+    for part in blocks(len(subsets), BATCH_CELLS // cost):
+        batch = Subsets(subsets.rows, subsets.starts[part.start : part.stop + 1])
+        for positions, rows in batch.by_size():
+            size = rows.shape[1]
+            # The remaining rows span at most n − r − 1 dimensions, so later eigenvalues stay exactly 0.
+            spanned = results[:, : fit.n - size - 1, part]
+            values, bounds = found = spanned if len(rows) == len(batch) else spanned[:, :, positions]
+            live = min(len(values), fit.rank)
+            if live and size == 1:
+                _single_rows(screen(live), rows[:, 0], values[:live], bounds[:live], aim)
+            elif live:
+                _several_rows(fit, rows, values[:live], bounds[:live], aim)
+            bounds[live:] = MARGIN * fit.n / (fit.n - size) * fit.errors[live : len(values), None]
+            yield rows, values, bounds
+            if found is not spanned:
+                spanned[:, :, positions] = found
 
 
-class _SingleRows:
-    def __init__(self, fit: Fit, components: int, aim: float) -> None:
-        self.fit, self.components, self.aim = fit, components, aim
-        self.screen: Screen | None = None
-
-    def run(self, rows: Indices, values: Floats, bounds: Floats) -> None:
-        fit, rows = self.fit, rows[:, 0]
-        screen = self.screen = self.screen or Screen(fit, self.components, order=1)
-        screen.run(rows, values, bounds)
-        certified = bounds <= 0.75 * self.aim * screen.lam + screen.fit_error
-        missed, k = np.divmod(np.flatnonzero(~certified.T), len(values))
-        if missed.size:
-            found = secular.solve(fit, rows[missed], k, values[k, missed], self.aim)
-            values[k, missed], bounds[k, missed] = found
-        # q(2) costs less than solving this many entries.
-        if screen.order == 1 and len(missed) * (fit.rank + 50) > 4 * values.size:
-            self.screen = Screen(fit, self.components, order=2)
+def _single_rows(screen: Screen, rows: Indices, values: Floats, bounds: Floats, aim: float) -> None:
+    screen.run(rows, values, bounds)
+    k, missed = np.divmod(np.flatnonzero(~(bounds <= screen.enough)), len(rows))
+    if missed.size:
+        found = secular.solve(screen.fit, rows[missed], k, values[k, missed], aim)
+        values[k, missed], bounds[k, missed] = found
 
 
-class _SeveralRows:
-    def __init__(self, fit: Fit, components: int, aim: float) -> None:
-        self.fit, self.components, self.aim = fit, components, aim
-
-    def run(self, rows: Indices, values: Floats, bounds: Floats) -> None:
-        missed = np.arange(len(rows))
-        if rows.shape[1] <= LARGEST_ITERATED and self.aim:
-            iterate(self.fit, rows, values, bounds, self.aim)
-            allowed = self.aim * values + 2 * self.fit.errors[: len(values), None]
-            missed = np.flatnonzero(~(bounds <= allowed).all(axis=0))
-        found, errors = diagonalise(self.fit, rows[missed])
-        values[:, missed], bounds[:, missed] = found[: len(values)], errors[: len(values)]
+def _several_rows(fit: Fit, rows: Indices, values: Floats, bounds: Floats, aim: float) -> None:
+    size = rows.shape[1]
+    bounds[:] = np.inf
+    if aim and size * fit.rank > max(BATCH_CELLS, fit.n * fit.p // 8):
+        return  # A refit is as quick, and needs less memory.
+    if aim and size <= LARGEST_ITERATED:
+        iterate(fit, rows, values, bounds, aim)
+    missed = np.flatnonzero(~(bounds <= aim * values + 4 * fit.errors[: len(values), None]).all(axis=0))
+    found, errors = diagonalise(fit, rows[missed])
+    values[:, missed], bounds[:, missed] = found[: len(values)], errors[: len(values)]
 
 
 def _cancelled(fit: Fit, rows: Indices, values: Floats, bounds: Floats, rtol: float) -> Indices:

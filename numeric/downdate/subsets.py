@@ -18,14 +18,13 @@ def iterate(fit: Fit, rows: Indices, values: Floats, bounds: Floats, aim: float)
 
     The drop δ of component k solves δ = bᵀ(I − T(δ))⁻¹b, where b is row k of B and T(δ) sums
     B_jB_jᵀ/(λ_j − λ_k + δ) over its other rows. The right side falls as δ grows, so any two successive
-    iterates enclose the root. A bound stays infinite where a neighbour is too near for that argument.
+    iterates enclose the root. A bound is infinite where a neighbour is too near for that argument.
     """
     size, spectrum = rows.shape[1], fit.eigenvalues[: fit.rank]
     growth = fit.n / (fit.n - size)
     tau, absolute = fit.slack(size).linear(np.sqrt(spectrum))
     rounding = 4 * size * gamma(fit.rank + 4 * size + 8)
     pairs = list(combinations_with_replacement(range(size), 2))
-    bounds[:] = np.inf
     for part in blocks(len(rows), max(2 * CACHE_CELLS // fit.rank, 16)):
         factor = _factor(fit, rows[part])
         products = np.stack([factor[:, a] * factor[:, b] for a, b in pairs])
@@ -49,7 +48,7 @@ def _fixed_point(
     products: Floats,
     row: Floats,
     gaps: Floats,
-    pairs: list[tuple[int, ...]] | list[tuple[int, int]],
+    pairs: list[tuple[int, int]],
     doubt: Floats,
     room: float,
     tolerance: float,
@@ -74,7 +73,7 @@ def _fixed_point(
     return drops, errors
 
 
-def _inverse_form(sums: dict[tuple[int, ...], Floats], row: Floats) -> Floats:
+def _inverse_form(sums: dict[tuple[int, int], Floats], row: Floats) -> Floats:
     """bᵀ(I − T)⁻¹b by symmetric elimination, for the upper triangle of T given entry by entry."""
     b, form = list(row), np.zeros(row.shape[1])
     for i in range(len(b)):
@@ -129,7 +128,7 @@ def _verified_eigenvalues(fit: Fit, factor: Floats) -> tuple[Floats, Floats]:
         radii = ((rest + tau * variances).reshape(-1, d) @ (1 / weights)).reshape(-1, d) * weights
         radii = MARGIN * (radii + absolute) + 2 * UNIT_ROUNDOFF * np.abs(centres)
         lowest = np.maximum(lowest, np.sort(centres - radii)[:, ::-1])
-        highest = np.minimum(highest, np.sort(centres + radii)[:, ::-1])
+        highest = np.minimum(highest, np.sort(np.maximum(centres + radii, MARGIN * absolute))[:, ::-1])
     values = np.maximum(np.sort(centres)[:, ::-1], 0)
     return values, np.maximum(highest - values, values - lowest) + stretch * highest
 
