@@ -39,7 +39,8 @@ class Reader:
         from numeric.reading.sources import SOIL
 
         if file is None:
-            table = read(SOIL, **self.options | {"delimiter": ","})
+            options: dict[str, Any] = {**self.options, "delimiter": ","}  # spares the sniffer's import
+            table = read(SOIL, **options)
         else:
             table = read(click.open_file(file, "rb") if file == "-" else file, **self.options)
         for line in _account({None: "Soil data", "-": "Standard input"}.get(file, str(file)), table):

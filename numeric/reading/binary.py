@@ -1,13 +1,15 @@
 """Workbooks and Parquet files."""
 
 from dataclasses import replace
-from typing import IO, Any
+from typing import IO
 
 import polars as pl
 
+from numeric.reading.cells import is_numeric
 from numeric.reading.columns import Choice, listing
-from numeric.reading.grid import first_rows, from_rows
+from numeric.reading.grid import SAMPLE_ROWS, first_rows, from_rows
 from numeric.reading.layout import Hints, Row, find_layout
+from numeric.reading.notation import evident_mark
 from numeric.reading.objects import from_object
 from numeric.reading.table import Table
 
@@ -25,23 +27,28 @@ def read_parquet(stream: IO[bytes], choice: Choice) -> Table:
 
 
 def read_workbook(content: bytes, sheet: str | int | None, hints: Hints, choice: Choice) -> Table:
+    """The sheet asked for, or else the first that has numbers."""
     import fastexcel
 
     try:
         book = fastexcel.read_excel(content)
-        name = _sheet_name(book.sheet_names, sheet)
-        # As text, a number comes rounded to nine decimals, so the numbers are loaded apart.
-        texts, numbers = (
-            book.load_sheet(name, header_row=None, skip_rows=0, dtypes=kind).to_polars().iter_rows()
-            for kind in ("string", "float")
-        )
+        for name in book.sheet_names if sheet is None else [_sheet_name(book.sheet_names, sheet)]:
+            # As text, a number comes rounded to nine decimals, so the numbers are loaded apart.
+            texts, numbers = (
+                book.load_sheet(name, header_row=None, skip_rows=0, dtypes=kind).to_polars().rows()
+                for kind in ("string", "float")
+            )
+            cells = [list(zip(*pair, strict=True)) for pair in zip(texts, numbers, strict=True)]
+            if any(text and is_numeric(text) for row in cells for text, _ in row):
+                break
     except fastexcel.FastExcelError as error:
         raise ValueError(f"the file is not a workbook that can be read: {error}".splitlines()[0]) from None
-    mark = hints.decimal or "."
+    typed_as_text = (text for row in cells[:SAMPLE_ROWS] for text, number in row if text and number is None)
+    mark = hints.decimal or evident_mark(typed_as_text)
     rows = [
-        Row(line, [_cell(text, number, mark) for text, number in zip(*pair, strict=True)])
-        for line, pair in enumerate(zip(texts, numbers, strict=True), 1)
-        if line > (hints.skip or 0) and any(text and text.strip() for text in pair[0])
+        Row(line, [_cell(text, number, mark or ".") for text, number in row])
+        for line, row in enumerate(cells, 1)
+        if line > (hints.skip or 0) and any(text and text.strip() for text, _ in row)
     ]
     layout = find_layout(first_rows(iter(rows)), hints, ",")
     remarks = layout.remarks
@@ -51,18 +58,18 @@ def read_workbook(content: bytes, sheet: str | int | None, hints: Hints, choice:
     return from_rows(rows, layout, hints, choice)
 
 
-def _sheet_name(names: list[str], sheet: str | int | None) -> str:
+def _sheet_name(names: list[str], sheet: str | int) -> str:
     """By name; else by a number as typed, from 1. A Python integer counts from 0."""
-    known: dict[Any, str] = {None: names[0], **dict(enumerate(names))}
-    known |= {str(number): name for number, name in enumerate(names, 1)} | {name: name for name in names}
-    if sheet not in known:
+    by_number = (name for place, name in enumerate(names) if sheet in (place, str(place + 1)))
+    name = str(sheet) if sheet in names else next(by_number, None)
+    if name is None:
         raise ValueError(f"there is no sheet {sheet!r}: the workbook has {listing(names, 20)}")
-    return known[sheet]
+    return name
 
 
 def _cell(text: str | None, number: float | None, mark: str) -> str:
     """A number as the shortest decimal that gives its float, which is what was typed."""
     if text is None or number is None or text in ("true", "false"):
-        return text or ""
+        return (text or "").removesuffix(" 00:00:00")
     # Where the text says as much, it may be a label such as 007, or more digits than a float has.
     return (text if float(text) == number else repr(number)).replace(".", mark)

@@ -1,8 +1,9 @@
 """Large text files through Polars, with the result that reading them row by row would give."""
 
-from dataclasses import replace
-from functools import cache
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
@@ -19,18 +20,40 @@ if TYPE_CHECKING:
 _EDGE_BYTES = 20_000
 
 
+@dataclass(frozen=True)
+class _Texts(Sequence[str]):
+    """A column's cells, which become Python strings only when they are looked at."""
+
+    cells: pl.Series
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def __getitem__(self, rows: Any) -> Any:
+        return _Texts(self.cells[rows]) if isinstance(rows, slice) else (self.cells[int(rows)] or "").strip()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.cells.str.strip_chars().fill_null("").to_list())
+
+
 def read_in_bulk(text: "Text", layout: Layout, hints: Hints, choice: Choice) -> Table | None:
     """None if the rows are too irregular for Polars to split them as `Text.rows` does."""
-    text = _regularized(text)
     try:
-        text, remarks = _without_footer(text, layout, hints)
-        frame = _split(text, layout)
+        text, remarks = _without_footer(_regularized(text), layout, hints)
+        numbers = _numbers(text, layout)
+        holed = _cells(text, layout, [int(series.name) for series in numbers if series.has_nulls()])
+        filled = _filled_rows(text, layout, numbers, holed)
     except (ValueError, pl.exceptions.PolarsError):
         return None
-    numbers = frame.select(_plain(pl.all(), layout.notation).cast(pl.Float64, strict=False))
+    numbers, holed = numbers.filter(filled), holed.filter(filled) if holed.width else holed
+    everything = cache(lambda: _cells(text, layout, range(numbers.width)).filter(filled))
+
+    def cells(key: str) -> pl.Series:
+        return (holed if key in holed else everything())[key]
+
     columns = [
-        _column(name, cells, floats, layout.notation)
-        for name, cells, floats in zip(layout.names, frame, numbers, strict=False)
+        _column(name, series, partial(cells, series.name), layout.notation)
+        for name, series in zip(layout.names, numbers, strict=True)
     ]
     return finish(columns, layout.remarks + remarks, hints, choice)
 
@@ -53,58 +76,69 @@ def _without_footer(text: "Text", layout: Layout, hints: Hints) -> tuple["Text",
     tail = text.content[start:]
     rows = list(replace(text, content=tail).rows())
     footer = rows[len(rows) - count_footer(rows, layout.shape, hints) :]
-    if not footer:
-        return text, []
     if len(rows) <= (hints.footer or len(footer)):
         raise ValueError("the footer is longer than the tail")
-    end = start + sum(map(len, tail.splitlines(keepends=True)[: footer[0].line - 1]))
-    return replace(text, content=text.content[:end]), skipped(footer, "below the table")
+    above = tail.splitlines(keepends=True)[: footer[0].line - 1 if footer else None]
+    end = start + len(b"".join(above).rstrip(b"\r\n"))
+    if text.content[end:] not in (b"", b"\n", b"\r\n"):  # cutting makes a copy
+        text = replace(text, content=text.content[:end])
+    return text, skipped(footer, "below the table")
 
 
-def _split(text: "Text", layout: Layout) -> pl.DataFrame:
-    """The cells of the rows that are not blank, as text."""
-    content, width, skip = text.content, len(layout.names), layout.start - 1
-    frame = pl.read_csv(
-        content,
+def _split(text: "Text", layout: Layout, kind: type[pl.DataType], **options: Any) -> pl.DataFrame:
+    return pl.read_csv(
+        text.content,
         has_header=False,
-        skip_lines=skip,
+        skip_lines=layout.start - 1,
         separator=text.delimiter,
         quote_char=text.quote,
-        schema=dict.fromkeys(map(str, range(width)), pl.String),
+        schema=dict.fromkeys(map(str, range(len(layout.names))), kind),
         encoding="utf8-lossy",
+        truncate_ragged_lines=False,
+        **options,
     )
-    if text.quote.encode() in content and skip + len(frame) != content.count(b"\n", 0, -1) + 1:
+
+
+def _numbers(text: "Text", layout: Layout) -> pl.DataFrame:
+    """Null where a cell is not a plain number."""
+    comma = layout.notation.mark == ","
+    if comma:  # Polars would take a point for a decimal mark as well
+        text = replace(text, content=text.content.replace(b".", b"?"))
+    return _split(text, layout, pl.Float64, ignore_errors=True, decimal_comma=comma)
+
+
+def _cells(text: "Text", layout: Layout, columns: Sequence[int]) -> pl.DataFrame:
+    """These columns as text, which is slower, so it is done only when needed."""
+    if not columns:
+        return pl.DataFrame()
+    return _split(text, layout, pl.String, columns=list(columns))
+
+
+def _filled_rows(
+    text: "Text", layout: Layout, numbers: pl.DataFrame, holed: pl.DataFrame
+) -> pl.Series | bool:
+    """Which rows are not blank. Polars says nothing of a short row or a stray quotation mark."""
+    content, skip, needed = text.content, layout.start - 1, layout.needed_cells
+    if text.quote.encode() in content and skip + len(numbers) != content.count(b"\n", 0, -1) + 1:
         raise ValueError("a quotation runs over several lines")
-    needed = layout.needed_cells
-    if not any(frame.to_series(j).has_nulls() for j in (needed - 1, width - 1)):
-        return frame
-    blank = frame.select(pl.all_horizontal(pl.all().str.strip_chars().fill_null("") == "")).to_series()
-    # Polars fills up a short row without a word.
-    unfilled = (frame.to_series(needed - 1).is_null() & ~blank).arg_true()
-    if len(unfilled):
+    filled: pl.Series | bool = True
+    if holed.width == numbers.width:
+        filled = holed.select(pl.any_horizontal(pl.all().str.strip_chars().fill_null("") != "")).to_series()
+    last = holed.get_column(str(needed - 1), default=None)
+    if last is not None and len(unended := (last.is_null() & filled).arg_true()):
         lines, delimiter = content.split(b"\n"), text.delimiter.encode()
-        if any(lines[skip + row].count(delimiter) < needed - 1 for row in unfilled):
+        if any(lines[skip + row].count(delimiter) < needed - 1 for row in unended):
             raise ValueError("a row is short")
-    return frame.filter(~blank)
+    return filled
 
 
-def _plain(cells: pl.Expr, notation: Notation) -> pl.Expr:
-    """With a decimal point. Under a decimal comma, a cell with a point must not pass for a plain number."""
-    if notation.mark != ",":
-        return cells
-    return cells.str.replace(".", "?", literal=True).str.replace(",", ".", literal=True)
-
-
-def _column(name: str, cells: pl.Series, numbers: pl.Series, notation: Notation) -> Column:
-    if numbers.has_nulls():
-        cells = cells.str.strip_chars().fill_null("")
-        numbers = pl.select(_plain(pl.lit(cells), notation).cast(pl.Float64, strict=False)).to_series()
-        if cells.filter(numbers.is_null()).str.contains(f"^(?:{NUMERIC.pattern})$").any():
-            return parse_column(name, cells.to_list(), notation)
-    if notation.mark is None and notation.delimiter != "," and cells.str.contains(".", literal=True).any():
-        return parse_column(name, cells.to_list(), notation)
-
-    def exact() -> list[str]:
-        return pl.select(_plain(pl.lit(cells), notation)).to_series().to_list()
-
-    return Column(name, numbers.to_numpy(), cache(cells.to_list), exact)
+def _column(name: str, numbers: pl.Series, cells: Callable[[], pl.Series], notation: Notation) -> Column:
+    texts = cache(lambda: _Texts(cells()))
+    unread = numbers.has_nulls() and (
+        (cells().str.contains(rf"^\s*{NUMERIC.pattern}\s*$") & numbers.is_null()).any()
+    )
+    # Where the first rows show no decimal mark, a later 1.234 may hold a thousands mark.
+    unsure = notation.mark is None and notation.delimiter != "," and (numbers % 1 != 0).any()
+    if unread or unsure:
+        return parse_column(name, list(texts()), notation)
+    return Column(name, numbers.to_numpy(), texts, lambda: [text.replace(",", ".") for text in texts()])

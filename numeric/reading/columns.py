@@ -18,6 +18,7 @@ from numeric.reading.table import Table
 # With the names that R and pandas give to an empty header when they save it again.
 LABEL_HEADERS = {"", "id", "rownames", "row.names", "rowname", "unnamed: 0", "...1"}
 SHOWN = 5
+_DATE_NAME = re.compile(r"(?:\w+(?<!to)[ _.])?(?:date|datum|datetime|timestamp)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -117,20 +118,22 @@ def _kind(column: Column) -> str:
     holes = np.flatnonzero(~np.isfinite(column.numbers))
     numbers = len(column.numbers) - len(holes)
     if numbers >= len(holes):
-        return "dates" if _are_dates(column.numbers) else "numbers"
+        return "dates" if _are_dates(column.name, column.numbers) else "numbers"
     cells = column.cells()
     stride = 1 + len(holes) // 1000
     filled = [cells[row] for row in holes[::stride] if not is_missing(cells[row])]
     if not filled and not numbers:
-        return "empty" if all(map(is_missing, cells)) else "text"
+        return "empty" if all(map(is_missing, set(map(str, cells)))) else "text"
     words = sum(map(is_word, filled))
     if numbers + stride * (len(filled) - words) >= stride * words:
         return "numbers"
     return f"text, with {numbers:,} of {len(cells):,} cells numeric" if numbers else "text"
 
 
-def _are_dates(numbers: Floats) -> bool:
-    """Written as 20201231. Large measurements pass for four such dates about once in a million."""
+def _are_dates(name: str, numbers: Floats) -> bool:
+    """Counts of days or seconds that are called dates, or else dates written as 20201231."""
+    if _DATE_NAME.fullmatch(name) and np.nanmin(numbers) > 20_000:
+        return True
     if len(numbers) < 4 or not 1900_01_01 <= numbers[0] <= 2100_12_31 or not np.isfinite(numbers).all():
         return False
     year, month, day = numbers // 10_000, numbers // 100 % 100, numbers % 100

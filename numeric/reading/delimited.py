@@ -78,7 +78,8 @@ def _encoding(content: bytes) -> str:
     sample = content if end < 0 else content[: end + end % 2]  # whole characters, in UTF-16 too
     # A table is not prose. Judged by its look, UTF-8 with a minus sign passes for cp1252, so the judging is
     # cut down to one character, and the first encoding that fits is taken.
-    match = from_bytes(sample, steps=1, chunk_size=1, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    encodings = ["utf_8", "utf_16", "cp1252"]
+    match = from_bytes(sample, steps=1, chunk_size=1, threshold=float("inf"), cp_isolation=encodings).best()
     if match is None or "\0" in str(match):
         raise ValueError("the file is not a workbook, Parquet, .npy, or text in UTF-8, UTF-16 or Latin-1")
     return match.encoding

@@ -1,9 +1,9 @@
 """Rows of text, from a delimited file or a sheet, as columns."""
 
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
 
 import numpy as np
 
@@ -35,20 +35,29 @@ def first_rows(rows: Iterator[Row]) -> list[Row]:
 
 
 def from_rows(rows: Iterable[Row], layout: Layout, hints: Hints, choice: Choice) -> Table:
-    body = [row for row in rows if row.line >= layout.start]
-    end = len(body) - count_footer(body[-SAMPLE_ROWS:], layout.shape, hints)
+    width, held = len(layout.names), SAMPLE_ROWS + (hints.footer or 0)
+    cells: list[str] = []
+    last: deque[Row] = deque()  # held back, as they may be the footer
+    for row in rows:
+        if row.line >= layout.start:
+            last.append(row)
+            if len(last) > held:
+                cells += _fit(last.popleft(), layout, choice)
+    tail = list(last)
+    end = len(tail) - count_footer(tail, layout.shape, hints)
     if end < 1:
-        raise ValueError(f"--footer {hints.footer} leaves none of the {len(body):,} rows")
-    width = len(layout.names)
-    even = [row.cells if len(row.cells) == width else _fit(row, layout, choice) for row in body[:end]]
-    cells = list(chain.from_iterable(even))
+        raise ValueError(f"--footer {hints.footer} leaves none of the {len(tail):,} rows")
+    for row in tail[:end]:
+        cells += _fit(row, layout, choice)
     columns = [parse_column(name, cells[j::width], layout.notation) for j, name in enumerate(layout.names)]
-    return finish(columns, layout.remarks + skipped(body[end:], "below the table"), hints, choice)
+    return finish(columns, layout.remarks + skipped(tail[end:], "below the table"), hints, choice)
 
 
 def _fit(row: Row, layout: Layout, choice: Choice) -> list[str]:
     """No cell of a ragged row is surely in its column, so the whole row is bad."""
     width = len(layout.names)
+    if len(row.cells) == width:
+        return row.cells
     if len(row.cells) >= layout.needed_cells and not "".join(row.cells[width:]).strip():
         return (row.cells + [""] * width)[:width]
     if choice.drop_missing:

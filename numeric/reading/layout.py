@@ -209,8 +209,8 @@ def _names(header: Row, below: list[Row], shape: Shape, hints: Hints, delimiter:
     names = [" ".join(name.split()) for name in _uncommented(header.cells)]
     if delimiter == " " and shape.width == 1:
         return [" ".join(names)]
-    given = _filled_length(names)
-    if len(names) == shape.width - 1 and given < max(map(_filled_length, shape.rows)):
+    given, used = _filled_length(names), max(map(_filled_length, shape.rows))
+    if len(names) == shape.width - 1 and given < used:
         # R leaves out the name of its row names. They are distinct, and are not measurements.
         first = [cells[0] for _, cells in below]
         row_names = len(set(first)) == len(first) and all(map(str.isdecimal, first)) and given > 1
@@ -223,12 +223,11 @@ def _names(header: Row, below: list[Row], shape: Shape, hints: Hints, delimiter:
                 f"--header if the first column names the rows, or --skip {header.line} if the line is a title"
             )
         names.insert(0, "")
-    elif len(names) < shape.width - 1 or (delimiter == " " and len(names) > shape.width):
-        if given != max(map(_filled_length, shape.rows)):
-            raise ValueError(
-                f"the header on line {header.line} has {len(names)} cells and the rows below have "
-                f"{shape.width}: check --delimiter, or leave the line out with --skip {header.line}"
-            )
+    elif given != used and (len(names) < shape.width - 1 or (delimiter == " " and given > used)):
+        raise ValueError(
+            f"the header on line {header.line} has {len(names)} cells and the rows below have "
+            f"{shape.width}: check --delimiter, or leave the line out with --skip {header.line}"
+        )
     return (names + [""] * shape.width)[: max(shape.width, given)]
 
 

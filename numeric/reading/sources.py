@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 
@@ -49,7 +49,7 @@ def read(
         with open(source, "rb", buffering=0) as stream:
             if stream.seekable():
                 if stream.read(len(_NPY)) == _NPY:
-                    return from_object(np.load(source, mmap_mode="r"), choice)
+                    return from_object(_load_array(source, mmap_mode="r"), choice)
                 stream.seek(0)
             content = stream.read()
     elif hasattr(source, "read"):
@@ -59,7 +59,7 @@ def read(
         raise ValueError(f"read takes a path or an open file, not {type(source).__name__}")
 
     if content.startswith(_NPY):
-        return from_object(np.load(io.BytesIO(content)), choice)
+        return from_object(_load_array(io.BytesIO(content)), choice)
     if content.startswith((_PARQUET, *_WORKBOOKS)):
         from numeric.reading.binary import read_parquet, read_workbook
 
@@ -76,6 +76,13 @@ def soil() -> Table:
     ['silt', 'clay', 'organic_matter', 'pH']
     """
     return read(SOIL, delimiter=",")
+
+
+def _load_array(source: Any, **options: Any) -> Any:
+    try:
+        return np.load(source, **options)
+    except ValueError as error:
+        raise ValueError(f"the .npy file cannot be read: {error}") from None
 
 
 def _checked_hints(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -47,7 +48,7 @@ class Table:
         """The columns' names, or V1, V2, ... where the data has none."""
         return default_names(self.values.shape[1]) if self.columns is None else list(self.columns)
 
-    @property
+    @cached_property
     def row_numbers(self) -> Indices:
         """Each row's number in the file, from 1. The header is not counted, and dropped rows are."""
         numbers = np.arange(1, len(self.values) + len(self.dropped) + 1)
@@ -60,7 +61,7 @@ class Table:
         >>> soil().row_labels([0, 3])
         ['1', '4']
         """
-        names = self.row_numbers.tolist() if self.labels is None else self.labels
+        names = self.row_numbers.data if self.labels is None else self.labels
         return list(map(str, names if rows is None else (names[row] for row in rows)))
 
     def subsets(self, deletions: Iterable[str]) -> Subsets:

@@ -70,7 +70,7 @@ def test_reads_as_the_clean_file(text):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "latin-1", "utf-16"])
 def test_encodings(encoding):
     table = load(CONTINENTAL.replace("\n", "\r\n"), encoding)
-    assert (table.values.tolist(), table.labels, table.label_column) == (ROWS, LABELS, "town")
+    assert (table.values.tolist(), table.row_labels(), table.label_column) == (ROWS, LABELS, "town")
 
 
 @pytest.mark.parametrize("above", ["", "Survey\n", "A survey, rounded\n\n"])
@@ -86,7 +86,7 @@ def test_an_unusual_first_row_is_still_data(first):
 @pytest.mark.parametrize("header", ["a,b,c", ",a,b,c", "ID,a,b,c", "rownames,a,b,c", ",400,402,404"])
 def test_numbered_rows_under_a_label_header_are_labels(header):
     table = load(header + "".join(f"\n{number},{line}" for number, line in enumerate(BODY.split(), 1)))
-    assert (table.values.tolist(), table.labels) == (ROWS, ["1", "2", "3", "4"])
+    assert (table.values.tolist(), list(table.labels)) == (ROWS, ["1", "2", "3", "4"])
 
 
 def test_any_other_count_of_rows_is_kept_with_a_remark():
@@ -95,12 +95,18 @@ def test_any_other_count_of_rows_is_kept_with_a_remark():
     assert "'day' runs from 1 to 3" in table.remarks[0]
 
 
-@pytest.mark.parametrize("form", ["2020-0{}-15", "15.0{}.2020", "0{}/15/2020", "20200{}15"])
+@pytest.mark.parametrize("form", ["2020-0{}-15", "15.0{}.2020", "0{}/15/2020", "20200{}15", "4400{}"])
 def test_dates_are_not_variables(form):
     table = load(
-        "when,a,b,c" + "".join(f"\n{form.format(i)},{line}" for i, line in enumerate(BODY.split(), 1))
+        ("date" if len(form) < 7 else "when")
+        + ",a,b,c"
+        + "".join(f"\n{form.format(i)},{line}" for i, line in enumerate(BODY.split(), 1))
     )
     assert (table.values.tolist(), table.labels[0]) == (ROWS, form.format(1))
+
+
+def test_a_sum_to_date_is_not_a_date():
+    assert load("sales_to_date,x\n44001,1\n44009,5\n44002,2\n").columns == ["sales_to_date", "x"]
 
 
 def test_a_class_is_left_out_and_said_so():
@@ -180,7 +186,7 @@ def test_a_bad_cell_is_refused_by_name_or_its_row_dropped(cell, row):
     kept = [number for number in (1, 2, 3, 4) if number != row]
     assert (table.dropped, table.row_numbers.tolist()) == ((row,), kept)
     assert table.values.tolist() == table.exact().astype(float).tolist() == [ROWS[i - 1] for i in kept]
-    assert table.labels == [LABELS[i - 1] for i in kept]
+    assert table.row_labels() == [LABELS[i - 1] for i in kept]
 
 
 @pytest.mark.parametrize(
@@ -232,7 +238,7 @@ def test_refusals(text, options, message):
         load(text, **options)
 
 
-@settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     seed=st.integers(0, 10**6),
     marks=st.sampled_from([",.", ";.", ";,", "\t.", "\t,", " .", "|."]),

@@ -47,7 +47,7 @@ def _escape(letter: str) -> str:
         return f"${_MATH[letter]}$"
     if letter in _TEXT or " " <= letter <= "~":
         return _TEXT.get(letter, letter)
-    base, *accents = unicodedata.normalize("NFD", letter)
+    base, *accents = list(unicodedata.normalize("NFD", letter))
     if letter < "\u0180" and base.isascii() and accents and set(accents) <= _ACCENTS:
         return letter
     return f"{{[}}U+{ord(letter):04X}{{]}}"

@@ -1,6 +1,5 @@
 """One table as terminal text, CSV or LaTeX. Text stays text in each."""
 
-import io
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -63,19 +62,21 @@ def _cell(value: Any, digits: int) -> str:
 
 
 def _text(headers: Sequence[str], columns: list[list[str]], numeric: list[bool]) -> str:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
+    # rich.table lays out 25,000 cells a second, so rich only measures the cells.
+    from rich.cells import cell_len
 
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for header, right in zip(headers, numeric, strict=True):
-        table.add_column(Text(printable(header)), justify="right" if right else "left", no_wrap=True)
-    # One tall row is laid out several times faster than many short ones.
-    table.add_row(*(Text("\n".join(map(printable, column))) for column in columns))
-    page = io.StringIO()
-    Console(file=page, width=10**6, color_system=None, force_jupyter=False).print(table)
-    return "".join(f"{line.rstrip()}\n" for line in page.getvalue().splitlines())
+    def aligned(cells: list[str], right: bool) -> list[str]:
+        lengths = [len(cell) if cell.isascii() else cell_len(cell) for cell in cells]
+        width = max(lengths)
+        gaps = (" " * (width - length) for length in lengths)
+        return [gap + cell if right else cell + gap for cell, gap in zip(cells, gaps, strict=True)]
+
+    padded = [
+        aligned([printable(header), *(column if right else map(printable, column))], right)
+        for header, column, right in zip(headers, columns, numeric, strict=True)
+    ]
+    head, *body = map("   ".join, zip(*padded, strict=True))
+    return "".join(f"{line.rstrip()}\n" for line in [head, "─" * cell_len(head), *body])
 
 
 def _csv(columns: Sequence[Any], digits: int) -> str:
