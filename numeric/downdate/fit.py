@@ -124,6 +124,10 @@ class Fit:
         theta = d * gamma(self._depth) + 2 * gain * drift
         return Slack(MARGIN * theta, MARGIN * (self._coupling + gain * self._score_error))
 
+    def score_slack(self) -> tuple[float, float]:
+        """(φ, δ): along x, the root mean square error of all rows' scores is at most φs + δ‖x‖."""
+        return 2 * MARGIN * sqrt(len(self.eigenvalues)) * gamma(self._depth), 2 * MARGIN * self._score_error
+
     def rho(self, size: int) -> float:
         """A bound on ‖QᵀS̃Q − ((1+ε)Λ − ε·mean(zzᵀ) − ε²z̄z̄ᵀ)‖₂ for any subset of `size` rows.
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from numeric.arguments import Floats, Indices, Subsets
 from numeric.downdate import secular
 from numeric.downdate.fit import DEFAULT_RTOL, Fit
-from numeric.downdate.lost_rank import lost_rank_bounds
+from numeric.downdate.leverage import tighten
 from numeric.downdate.promise import broken, check_rtol, full_eigenvalues, unreachable, unscale
 from numeric.downdate.rounding import MARGIN, blocks
 from numeric.downdate.screen import Screen
@@ -126,14 +126,13 @@ def _several_rows(fit: Fit, rows: Indices, values: Floats, bounds: Floats, aim: 
 
 
 def _cancelled(fit: Fit, rows: Indices, values: Floats, bounds: Floats, rtol: float) -> Indices:
-    """The subsets whose bounds break the promise, once rows that only take a dimension away are settled."""
+    """The subsets whose bounds break the promise, once single rows have had the third stage."""
     if not broken(values.min(axis=1, keepdims=True), bounds.max(axis=1, keepdims=True), rtol).any():
         return np.arange(0)
     failed = broken(values, bounds, rtol)
-    last = fit.rank - 1
-    if rows.shape[1] == 1 and 0 < last < len(values):
-        suspects = np.flatnonzero(failed[last] & (values[last] <= bounds[last]))
-        if suspects.size:
-            values[last, suspects], bounds[last, suspects] = 0, lost_rank_bounds(fit, rows[suspects, 0])
-            failed = broken(values, bounds, rtol)
+    k, missed = np.nonzero(failed[: fit.rank])
+    if rows.shape[1] == 1 and missed.size:
+        found = tighten(fit, rows[missed, 0], k, values[k, missed], bounds[k, missed])
+        values[k, missed], bounds[k, missed] = found
+        failed = broken(values, bounds, rtol)
     return np.flatnonzero(failed.any(axis=0))
