@@ -49,12 +49,14 @@ def command(file: str, reader: Reader, **options: Any) -> None:
     import numeric
     from derive.cli.influence_report import Report, checked_format
     from derive.cli.output import write_file
+    from numeric.analysis.ranked import check_ranking
 
     _check_together(options, reader)
     plot, output = options["plot"], options["output"]
     plot_format = checked_format(plot, file, "png", "svg", "pdf")
     output_format = checked_format(output, file, "csv", "json")
     data = Reader(reader.options | {"labels": options["groups"] or reader.options["labels"]}).load(file)
+    check_ranking(options["by"], options["components"] or len(data.column_names))
     kind = {"ddof": options["ddof"], "standardize": options["standardize"]}
     result = _deletions(data, options, kind)
     report = Report(

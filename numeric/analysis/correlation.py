@@ -58,8 +58,8 @@ class Correlation:
     def share_change(self, subsets: Subsets, eigenvalues: Floats) -> Floats:
         return (self.full - eigenvalues) / self.p
 
-    def ceiling(self, rows: Indices) -> Floats:
-        return np.full(len(rows), np.inf)
+    def contenders(self, rows: Indices, floor: float) -> Indices:
+        return np.arange(len(rows))
 
     def turns(self, subsets: Subsets, eigenvalues: Floats, spanning: bool) -> Iterator[Turn]:
         count = min(eigenvalues.shape[1], len(self.axes.vectors))

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from numeric.analysis.axes import Axes, Flags, apart_from_next, ties
-from numeric.analysis.blocks import pieces
+from numeric.analysis.blocks import pieces, slices
 from numeric.analysis.combinations import as_subsets
 from numeric.analysis.secular import secular_vectors
 from numeric.analysis.turn import Turn
@@ -51,21 +51,28 @@ class Covariance:
         fit, count = self.fit, len(self.full)
         total, shares = fit.eigenvalues.sum(), np.empty(eigenvalues.shape)
         for positions, rows in pieces(subsets, len(fit.eigenvalues)):
-            left = total - self._variance_removed(rows)
+            left = total - _squared_norms(self._factor(rows))
             safe = left > LEAST_LEFT * total
             shares[positions[safe]] = self._poles_scale(eigenvalues[positions[safe]], rows) / left[safe, None]
             for position, deleted in zip(positions[~safe], rows[~safe], strict=True):
                 shares[position] = _shares(Fit(fit.values, fit.rtol, deleted), count)
         return np.subtract(_shares(fit, count), shares, out=shares)
 
-    def ceiling(self, rows: Indices) -> Floats:
-        """More than the influence of each of these subsets, at a cost of O(p) each.
-
-        Each λ becomes growth·(λ − δ), where every δ ≥ 0 and their sum is the variance removed.
-        """
-        n, counted = self.fit.n, self.fit.eigenvalues[: len(self.full)].sum()
-        growth = (n - self.ddof) / (n - rows.shape[1] - self.ddof) * (1 + 10 * self.fit.rtol)
-        return np.asarray(growth * (1 + self._variance_removed(rows) / (counted or 1)) - 1)
+    def contenders(self, rows: Indices, floor: float) -> Indices:
+        """Which of these subsets may have an influence of `floor` or more. Most are ruled out in O(p)."""
+        fit, count = self.fit, len(self.full)
+        poles, factor = fit.eigenvalues, self._factor(rows)
+        growth = (fit.n - self.ddof) / (fit.n - rows.shape[1] - self.ddof)
+        counted = poles[:count].sum() or 1
+        needed = (floor - 10 * fit.rtol * growth) * counted
+        # Each λ becomes growth·(λ − δ), where every δ ≥ 0 and their sum is the trace of BBᵀ.
+        found = np.flatnonzero((growth - 1) * counted + growth * _squared_norms(factor) >= needed)
+        changes = np.empty(len(found))
+        for part in slices(len(found), len(poles) ** 2):
+            some = factor[found[part]]
+            values = np.linalg.eigvalsh(np.diag(poles) - some.mT @ some)[:, ::-1]
+            changes[part] = abs(growth * values - poles)[:, :count].sum(axis=1)
+        return found[changes >= needed]
 
     def turns(self, subsets: Subsets, eigenvalues: Floats, spanning: bool) -> Iterator[Turn]:
         """The vectors of these deleted eigenvalues. With `spanning`, tied ones still span their space."""
@@ -91,7 +98,7 @@ class Covariance:
         poles, apart = fit.eigenvalues, self.axes.apart[:count].copy()
         apart[fit.n - 2 : fit.p - 1] = False  # n − 1 rows span at most n − 2 dimensions
         untied, starts = np.flatnonzero(~ties(apart)), self._poles_scale(eigenvalues, rows)
-        weights = fit.scores(rows[:, 0]) * (self.axes.signs / sqrt(fit.n - 1))
+        weights = self._factor(rows)[:, 0]
         vectors = secular_vectors(poles, 4 * self._errors(poles, 1), weights, untied, starts[:, untied])
         done = ~np.isnan(vectors[:, :, 0]).any(axis=1) & (starts[:, 0] > LEAST_LEFT * poles[0])
         if len(untied) < count:
@@ -105,8 +112,7 @@ class Covariance:
         fit, size = self.fit, rows.shape[1]
         d, rank = len(fit.eigenvalues), fit.rank
         deviations = np.sqrt(fit.eigenvalues[:rank])
-        whitened = (fit.scores(rows) * self.axes.signs)[:, :, :rank] / (deviations * sqrt(fit.n))
-        whitened += whitened.mean(axis=1, keepdims=True) * (sqrt(fit.n / (fit.n - size)) - 1)
+        whitened = self._factor(rows)[:, :, :rank] / deviations
         removed = whitened.mT @ whitened
         done = np.trace(removed, axis1=1, axis2=2) < 1 - LEAST_LEFT
         done[~done] = (np.linalg.eigvalsh(removed[~done]) < 1 - LEAST_LEFT).all(axis=1)
@@ -122,12 +128,12 @@ class Covariance:
         errors: Floats = self.fit.slack(size).at(variances) + self.fit.stretch * variances
         return errors
 
-    def _variance_removed(self, rows: Indices) -> Floats:
-        """The trace of BBᵀ, where the deleted covariance is (1 + ε)(Λ − BBᵀ)."""
-        n, scores = self.fit.n, self.fit.scores(rows)
-        sums = np.einsum("irj->ij", scores)
-        squares = np.einsum("irj,irj->i", scores, scores)
-        return np.asarray((squares + np.vecdot(sums, sums) / (n - rows.shape[1])) / n)
+    def _factor(self, rows: Indices) -> Floats:
+        """Bᵀ for each subset, along the signed axes: the deleted covariance is (1 + ε)(Λ − BBᵀ)."""
+        n, size = self.fit.n, len(rows.T)
+        factor: Floats = self.fit.scores(rows) * (self.axes.signs / sqrt(n))
+        factor += np.einsum("irj->ij", factor)[:, None] * ((sqrt(n / (n - size)) - 1) / size)
+        return factor
 
     def _poles_scale(self, eigenvalues: Floats, rows: Indices) -> Floats:
         """Deleted eigenvalues as those of Λ − BBᵀ."""
@@ -151,6 +157,10 @@ class Covariance:
 
 def _axes(fit: Fit) -> Axes:
     return Axes.of(fit.basis, fit.eigenvalues, fit.errors)
+
+
+def _squared_norms(factor: Floats) -> Floats:
+    return np.asarray(np.einsum("irj,irj->i", factor, factor))
 
 
 def _shares(fit: Fit, count: int) -> Floats:

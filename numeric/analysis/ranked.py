@@ -57,16 +57,23 @@ def ranked_table(result: "Influence", top: int | None, by: str, leading: int | N
     return InfluenceTable(columns, order, index, lines.swapped[places], leading, caption)
 
 
+def check_ranking(by: str, components: int) -> None:
+    named = re.fullmatch(
+        r"influence|degrees_subspace|(?:change|share_change|degrees)_([1-9]\d{0,8})", str(by)
+    )
+    if not named or int(named[1] or 1) > components:
+        raise ValueError(f"cannot rank by {by!r}: choose {RANKINGS} from 1 to {components}")
+
+
 def _key(result: "Influence", by: str, leading: int) -> Floats:
+    check_ranking(by, len(result.full))
     if by == "influence":
         return result.scores
     if by == "degrees_subspace":
         return result.subspace_angles(leading)
-    named = re.fullmatch(r"(change|share_change|degrees)_([1-9][0-9]{0,8})", str(by))
-    if not named or int(named[2]) > len(result.full):
-        raise ValueError(f"cannot rank by {by!r}: choose {RANKINGS} from 1 to {len(result.full)}")
-    array: Floats = getattr(result, "angles" if named[1] == "degrees" else named[1])
-    return array[:, int(named[2]) - 1]
+    name, _, component = by.rpartition("_")
+    array: Floats = getattr(result, "angles" if name == "degrees" else name)
+    return array[:, int(component) - 1]
 
 
 def _index(result: "Influence", order: list[int], printed: list[str]) -> list[Any]:

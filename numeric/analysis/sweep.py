@@ -86,12 +86,12 @@ def _scores(model: Model, rows: Indices) -> Floats:
 
 
 def _floor(model: Model, n: int, size: int, keep: int) -> float:
-    """A score that `keep` subsets reach, found among the rows that could matter most."""
+    """A score that `keep` subsets reach, found among the rows that matter most on their own."""
     few = next((m for m in range(size, n) if comb(m, size) >= max(keep, FIRST_TRIED)), None)
     if few is None or comb(few, size) > MAX_KEPT:
         return -np.inf
-    ceilings = np.concatenate([model.ceiling(np.arange(n)[part, None]) for part in slices(n, 64)])
-    scores = _scores(model, ranking(ceilings, few)[combinations(few, size, np.arange(comb(few, size)))])
+    alone = _scores(model, np.arange(n)[:, None])
+    scores = _scores(model, ranking(alone, few)[combinations(few, size, np.arange(comb(few, size)))])
     return float(np.fmax(scores[ranking(scores, keep)[-1]], -np.inf))
 
 
@@ -100,8 +100,8 @@ def _best_of_stretch(model: Model, n: int, size: int, keep: int, floor: float, s
     for part in slices(stop - start, size * len(model.axes.vectors)):
         ranks = start + np.arange(part.start, part.stop)
         rows = combinations(n, size, ranks)
-        hopeful = model.ceiling(rows) >= floor
-        if hopeful.any():
+        hopeful = model.contenders(rows, floor)
+        if hopeful.size:
             best = _merge(best, (_scores(model, rows[hopeful]), ranks[hopeful]), keep)
     return best
 
