@@ -1,7 +1,7 @@
 """Workbooks and Parquet files."""
 
 from dataclasses import replace
-from typing import IO
+from typing import IO, Any
 
 import polars as pl
 
@@ -33,12 +33,7 @@ def read_workbook(content: bytes, sheet: str | int | None, hints: Hints, choice:
     try:
         book = fastexcel.read_excel(content)
         for name in book.sheet_names if sheet is None else [_sheet_name(book.sheet_names, sheet)]:
-            # As text, a number comes rounded to nine decimals, so the numbers are loaded apart.
-            texts, numbers = (
-                book.load_sheet(name, header_row=None, skip_rows=0, dtypes=kind).to_polars().rows()
-                for kind in ("string", "float")
-            )
-            cells = [list(zip(*pair, strict=True)) for pair in zip(texts, numbers, strict=True)]
+            cells = _cells(book, name)
             if any(text and is_numeric(text) for row in cells for text, _ in row):
                 break
     except fastexcel.FastExcelError as error:
@@ -67,9 +62,24 @@ def _sheet_name(names: list[str], sheet: str | int) -> str:
     return name
 
 
+def _cells(book: Any, name: str) -> list[list[tuple[str | None, float | None]]]:
+    """Each cell's text, and its number unless it was typed as text.
+
+    As text, a number comes rounded to nine decimals; as floats, text such as 1.200 comes converted; and
+    as truth values, text alone comes empty.
+    """
+    texts, numbers, truths = (
+        book.load_sheet(name, header_row=None, skip_rows=0, dtypes=kind).to_polars().rows()
+        for kind in ("string", "float", "boolean")
+    )
+    return [
+        [(text, None if truth is None else number) for text, number, truth in zip(*row, strict=True)]
+        for row in zip(texts, numbers, truths, strict=True)
+    ]
+
+
 def _cell(text: str | None, number: float | None, mark: str) -> str:
     """A number as the shortest decimal that gives its float, which is what was typed."""
-    if text is None or number is None or text in ("true", "false"):
+    if number is None or text in ("true", "false"):
         return (text or "").removesuffix(" 00:00:00")
-    # Where the text says as much, it may be a label such as 007, or more digits than a float has.
-    return (text if float(text) == number else repr(number)).replace(".", mark)
+    return repr(number).removesuffix(".0").replace(".", mark)

@@ -1,6 +1,6 @@
 """Large text files through Polars, with the result that reading them row by row would give."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
@@ -40,13 +40,12 @@ def read_in_bulk(text: "Text", layout: Layout, hints: Hints, choice: Choice) -> 
     """None if the rows are too irregular for Polars to split them as `Text.rows` does."""
     try:
         text, remarks = _without_footer(_regularized(text), layout, hints)
-        numbers = _numbers(text, layout)
-        holed = _cells(text, layout, [int(series.name) for series in numbers if series.has_nulls()])
+        numbers, holed = _numbers_and_holed(text, layout)
         filled = _filled_rows(text, layout, numbers, holed)
     except (ValueError, pl.exceptions.PolarsError):
         return None
     numbers, holed = numbers.filter(filled), holed.filter(filled) if holed.width else holed
-    everything = cache(lambda: _cells(text, layout, range(numbers.width)).filter(filled))
+    everything = cache(lambda: _split(text, layout).filter(filled))
 
     def cells(key: str) -> pl.Series:
         return (holed if key in holed else everything())[key]
@@ -85,33 +84,37 @@ def _without_footer(text: "Text", layout: Layout, hints: Hints) -> tuple["Text",
     return text, skipped(footer, "below the table")
 
 
-def _split(text: "Text", layout: Layout, kind: type[pl.DataType], **options: Any) -> pl.DataFrame:
+def _split(text: "Text", layout: Layout, numeric: Iterable[int] = (), **options: Any) -> pl.DataFrame:
+    """The numeric columns as floats, null where a cell is not a plain number, and the others as text."""
+    schema: dict[str, Any] = dict.fromkeys(map(str, range(len(layout.names))), pl.String)
     return pl.read_csv(
         text.content,
         has_header=False,
         skip_lines=layout.start - 1,
         separator=text.delimiter,
         quote_char=text.quote,
-        schema=dict.fromkeys(map(str, range(len(layout.names))), kind),
+        schema=schema | dict.fromkeys(map(str, numeric), pl.Float64),
+        decimal_comma=layout.notation.mark == ",",
         encoding="utf8-lossy",
+        ignore_errors=True,
         truncate_ragged_lines=False,
         **options,
     )
 
 
-def _numbers(text: "Text", layout: Layout) -> pl.DataFrame:
-    """Null where a cell is not a plain number."""
-    comma = layout.notation.mark == ","
-    if comma:  # Polars would take a point for a decimal mark as well
-        text = replace(text, content=text.content.replace(b".", b"?"))
-    return _split(text, layout, pl.Float64, ignore_errors=True, decimal_comma=comma)
-
-
-def _cells(text: "Text", layout: Layout, columns: Sequence[int]) -> pl.DataFrame:
-    """These columns as text, which is slower, so it is done only when needed."""
-    if not columns:
-        return pl.DataFrame()
-    return _split(text, layout, pl.String, columns=list(columns))
+def _numbers_and_holed(text: "Text", layout: Layout) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Every column as floats, and as text too those that have a cell without a plain number."""
+    if layout.notation.mark == "," and b"." in text.content:  # Polars would take a point for a mark as well
+        frame = _split(
+            replace(text, content=text.content.replace(b".", b"?")), layout, range(len(layout.names))
+        )
+    else:
+        frame = _split(text, layout, layout.shape.numeric)
+    texts = [series for series in frame if series.dtype == pl.String]
+    holed = [j for j, series in enumerate(frame) if series.dtype != pl.String and series.has_nulls()]
+    if holed:
+        texts += _split(text, layout, columns=holed).get_columns()
+    return frame.cast(pl.Float64, strict=False).rechunk(), pl.DataFrame(texts)
 
 
 def _filled_rows(

@@ -14,7 +14,7 @@ from numeric.reading.notation import parse_column
 from numeric.reading.table import Table
 
 SAMPLE_ROWS = 300
-SAMPLE_CELLS = 10_000
+SAMPLE_CELLS = 3000
 _SUMMARY = re.compile(
     r"(?:grand |column )?(?:totals?|totaux|totale|sum|summe|somme|gesamt|mean|average|avg|moyenne|mittelwert"
     r"|median|sd|std|stdev|std\.? dev\.?|variance|minimum|maximum):?",

@@ -29,9 +29,8 @@ def workbook(tmp_path):
     return tmp_path / "book.xlsx"
 
 
-@pytest.mark.parametrize("decimal", [None, "comma"])
-def test_a_workbook_keeps_every_digit(workbook, decimal):
-    table = read(workbook, decimal=decimal)
+def test_a_workbook_keeps_every_digit(workbook):
+    table = read(workbook)
     assert table.exact().tolist() == [["0.1234567890123456", "1.234"], ["1e-20", "2.5"]]
     assert (table.labels, table.left_out) == (["007", "008"], {"when": "text", "seen": "text"})
     assert "--sheet" in table.remarks[0]
@@ -46,8 +45,8 @@ def test_another_sheet(workbook, sheet):
 def test_a_cover_sheet_is_passed_over_and_numbers_typed_as_text_are_read(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
         book.add_worksheet().write(0, 0, "Read me")
-        book.add_worksheet().write_column(0, 0, ["x", "1,5", 1.234, "2,25"])
-    assert read(tmp_path / "book.xlsx").values.tolist() == [[1.5], [1.234], [2.25]]
+        book.add_worksheet().write_column(0, 0, ["x", "1,5", 1.234, "1.200", "2.000,25"])
+    assert read(tmp_path / "book.xlsx").values.tolist() == [[1.5], [1.234], [1200], [2000.25]]
 
 
 def test_an_unknown_sheet(workbook):
