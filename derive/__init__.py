@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from derive import testing as testing
     from derive.claims import verify as verify
     from derive.contour import projector as projector
+    from derive.contour import trace as trace
     from derive.explicit import expand as expand
     from derive.quantities import eigenvalue as eigenvalue
     from derive.quantities import eigenvector as eigenvector
@@ -31,6 +32,7 @@ else:
         "residual": "quantities",
         "symbols": "symbols",
         "testing": "testing",
+        "trace": "contour",
         "verify": "claims",
     }
     __all__ = list(_HOMES)

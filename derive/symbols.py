@@ -12,9 +12,13 @@ lam = sympy.Symbol("lambda", real=True)
 phi = sympy.MatrixSymbol("phi", p, 1)
 M, N, R, Q = (sympy.MatrixSymbol(name, p, p) for name in "MNRQ")
 
+# The projector: S, its unperturbed projector, and the deleted rows' moments in S̃ = S + ε(S − A) − ε²B.
+S, P, A, B = (sympy.MatrixSymbol(name, p, p) for name in "SPAB")
+
 # The deletion models, counted from 1: alpha[j, i] is the score of the i-th deleted row on component j.
 eigenvalues = sympy.IndexedBase("lambda", real=True)
 eigenvectors = sympy.IndexedBase("phi")
+transposed_eigenvectors = sympy.IndexedBase("phi^T")
 alpha = sympy.IndexedBase("alpha", real=True)
 
 
@@ -63,3 +67,27 @@ class SumOthers(sympy.Expr):
     def _latex(self, printer: Any) -> str:
         summand, index, skipped, _ = map(printer._print, self.args)
         return rf"\left(\sum_{{{index} \neq {skipped}}} {summand}\right)"
+
+
+class Sylvester(sympy.MatrixExpr):
+    """𝒮(W) for the group that P projects on, written Sylvester(W, S, P). It evaluates in the eigenbasis."""
+
+    @property
+    def shape(self) -> tuple[sympy.Expr, sympy.Expr]:
+        return self.args[1].rows, self.args[1].cols
+
+    def doit(self, **hints: Any) -> sympy.Expr:
+        if self.has(sympy.MatrixSymbol):
+            return self
+        W, S, P = (sympy.Matrix(matrix.doit(**hints)) for matrix in self.args)
+        if not (S.is_diagonal() and P.is_diagonal()):
+            raise ValueError("𝒮 needs diagonal S and P: substitute every matrix in the eigenbasis of S")
+        return sympy.ImmutableMatrix(
+            *S.shape, lambda j, i: W[j, i] / (S[j, j] - S[i, i]) if P[i, i] and not P[j, j] else 0
+        )
+
+    def _sympystr(self, printer: Any) -> str:
+        return f"Sylvester({', '.join(map(printer._print, self.args))})"
+
+    def _latex(self, printer: Any) -> str:
+        return rf"\mathcal{{S}}\left({printer._print(self.args[0])}\right)"

@@ -6,6 +6,7 @@ from pathlib import Path
 import numeric
 from derive.codegen.lowering import from_sums, lower, norm_of_residual
 from derive.codegen.source import BANNER, Function, banner, module
+from derive.codegen.subspace import subspace_changes
 from derive.page import formulas_page
 from derive.quantities import quantity
 from numeric.arguments import check_integer
@@ -26,6 +27,7 @@ def generated_code() -> dict[Path, str]:
         _FOLDER / "__init__.py": banner(_COMMAND),
         _FOLDER / "single.py": module(single, _COMMAND, standalone=False),
         _FOLDER / "subsets.py": module(subsets, _COMMAND, standalone=False),
+        _FOLDER / "subspace.py": module(subspace_changes(), _COMMAND, standalone=False),
     }
 
 

@@ -1,0 +1,145 @@
+"""Matrices of SymPy expressions as matrices of flint polynomials, which multiply far faster.
+
+Whatever is not a sum or a product is a generator: a symbol, cos(t), √2, an inverse gap. Nothing divides, so
+relations among the generators cannot make a result wrong, and SymPy applies them on the way back.
+"""
+
+from bisect import insort
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, cmp_to_key, reduce
+from math import prod
+from operator import add, mod, mul, neg
+from typing import Any
+
+import sympy
+from flint import fmpq, fmpq_mpoly_ctx
+from sympy.core.exprtools import decompose_power
+
+MAX_TERMS = 1_000_000
+"""In one matrix. SymPy needs about half a gigabyte to hold as many."""
+
+_SYMPY_ORDER = cmp_to_key(sympy.Basic.compare)
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """A matrix of polynomials. `*` is the matrix product, or scales by a number."""
+
+    rows: Sequence[Sequence[Any]]
+
+    def __post_init__(self) -> None:
+        if sum(len(entry) for row in self.rows for entry in row) > MAX_TERMS:
+            raise ValueError(f"the result passes {MAX_TERMS:,} terms: lower the order, or use fewer symbols")
+
+    @property
+    def T(self) -> "Block":
+        return Block(list(zip(*self.rows, strict=True)))
+
+    def map(self, convert: Callable[[Any], Any]) -> "Block":
+        return Block([list(map(convert, row)) for row in self.rows])
+
+    def trace(self) -> "Block":
+        return Block([[sum(row[i] for i, row in enumerate(self.rows))]])
+
+    def __add__(self, other: "Block") -> "Block":
+        return Block([list(map(add, *rows)) for rows in zip(self.rows, other.rows, strict=True)])
+
+    def __neg__(self) -> "Block":
+        return self.map(neg)
+
+    def __mul__(self, other: Any) -> "Block":
+        if not isinstance(other, Block):
+            return self.__rmul__(other)
+        columns = list(zip(*other.rows, strict=True))
+        return Block([[sum(map(mul, row, column)) for column in columns] for row in self.rows])
+
+    def __rmul__(self, number: Any) -> "Block":
+        return self.map(lambda entry: entry * number)
+
+
+class Ring:
+    """The polynomials over the generators that these matrices hold."""
+
+    def __init__(self, matrices: Iterable[sympy.Matrix]) -> None:
+        found: dict[sympy.Expr, fmpq] = {}
+        for entry in {entry for matrix in matrices for entry in matrix.values()}:
+            _fold(entry, lambda generator: found.setdefault(generator, fmpq(0)))
+        self._generators = sorted(found, key=_SYMPY_ORDER)
+        self._context = fmpq_mpoly_ctx.get(("x", len(found)), "lex")
+        self._variables = dict(zip(self._generators, self._context.gens(), strict=True))
+        roots = (x for x in self._generators if x.is_Pow and x.base.is_Integer and x.exp == sympy.S.Half)
+        self._relations = [self._variables[root] ** 2 - int(root.base) for root in roots]
+
+    def block(self, matrix: sympy.Matrix) -> Block:
+        zero, variable = self._context.constant(0), self._variables.__getitem__
+        return Block([[zero + _fold(entry, variable) for entry in row] for row in matrix.tolist()])
+
+    def reduced(self, block: Block) -> Block:
+        """With the squares of roots of integers multiplied out, which keeps the polynomials short."""
+        return block.map(lambda entry: reduce(mod, self._relations, entry)) if self._relations else block
+
+    def matrix(self, block: Block) -> sympy.Matrix:
+        return sympy.Matrix([list(map(self._expression, row)) for row in self.reduced(block).rows])
+
+    def _expression(self, polynomial: Any) -> sympy.Expr:
+        rows = [tuple(map(int, row)) for row in polynomial.monoms()]
+        number = cache(sympy.Rational)
+        weights = [number(int(weight.p), int(weight.q)) for weight in polynomial.coeffs()]
+        powers = {
+            (i, exponent): self._generators[i] ** exponent
+            for i, exponents in enumerate(zip(*rows, strict=True))
+            for exponent in set(exponents) - {0}
+        }
+        terms = [[powers[power] for power in enumerate(row) if power[1]] for row in rows]
+        if _independent({self._generators[i] for i, _ in powers}, powers.values()):
+            return _assembled(weights, terms)
+        return sympy.Add(*(_multiplied(weight, term) for weight, term in zip(weights, terms, strict=True)))
+
+
+def _fold(entry: sympy.Expr, variable: Callable[[sympy.Expr], Any]) -> Any:
+    if entry.is_Rational:
+        return fmpq(entry.p, entry.q)
+    if entry.is_Add or entry.is_Mul:
+        parts = [_fold(part, variable) for part in entry.args]
+        return sum(parts) if entry.is_Add else prod(parts)
+    base, exponent = decompose_power(entry)
+    if exponent < 0:
+        return variable(1 / base) ** -exponent
+    return variable(entry) if exponent == 1 else _fold(base, variable) ** exponent
+
+
+def _independent(generators: set[sympy.Expr], powers: Iterable[sympy.Expr]) -> bool:
+    """Whether SymPy leaves products of these powers as they are. It joins x and 1/x, or √2 and √3."""
+    return len(generators) == len(set(sympy.Mul.make_args(sympy.Mul(*generators))) & generators) and all(
+        power in generators
+        or (power.is_Pow and power.exp.is_Integer and {power.base, 1 / power.base} & generators)
+        for power in powers
+    )
+
+
+def _assembled(weights: list[sympy.Rational], terms: list[list[sympy.Expr]]) -> sympy.Expr:
+    """What `Add` and `Mul` would return, built in their order so that they need not search for like terms."""
+    ordered = sorted({factor for term in terms for factor in term}, key=_SYMPY_ORDER)
+    ordered = sorted(set(weights) - {1}, key=_SYMPY_ORDER) + ordered
+    rank = {factor: position for position, factor in enumerate(ordered)}
+    rows = [
+        sorted(map(rank.__getitem__, term if weight is sympy.S.One else [weight, *term]))
+        for weight, term in zip(weights, terms, strict=True)
+    ]
+    rows.sort(key=lambda row: (len(row), row))
+    built = [sympy.Mul._from_args(tuple(map(ordered.__getitem__, row)), True) for row in rows]
+    products = [term for term in built if term.is_Mul]
+    for term in built[: len(built) - len(products)]:
+        insort(products, term, key=lambda term: (not term.is_Number, _SYMPY_ORDER(term)))
+    return sympy.Add._from_args(products, True)
+
+
+def _multiplied(weight: sympy.Rational, factors: list[sympy.Expr]) -> sympy.Expr:
+    """The product, with any sum that comes out of a root distributed. Denominators stay in factors."""
+    sums, rest = sympy.sift(
+        sympy.Mul.make_args(sympy.Mul(weight, *factors)),
+        lambda x: bool(x.is_Add or (x.is_Pow and x.base.is_Add and x.exp.is_Integer and x.exp > 0)),
+        binary=True,
+    )
+    return sympy.Add(*(sympy.Mul(term, *rest) for term in sympy.Add.make_args(sympy.Mul(*sums).expand())))
