@@ -36,7 +36,7 @@ class Correlation:
         self.full = full[:components]
 
     def __str__(self) -> str:
-        return "correlation, which is the same for any divisor"
+        return "correlation (the same for any divisor)"
 
     def eigenvalues(self, subsets: Subsets) -> tuple[Floats, Floats]:
         count = len(self.full)

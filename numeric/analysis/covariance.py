@@ -55,7 +55,7 @@ class Covariance:
             safe = left > LEAST_LEFT * total
             shares[positions[safe]] = self._poles_scale(eigenvalues[positions[safe]], rows) / left[safe, None]
             for position, deleted in zip(positions[~safe], rows[~safe], strict=True):
-                shares[position] = _shares(Fit(fit.values, fit.rtol, deleted), count)
+                shares[position] = _shares(fit.without(deleted, fit.rtol), count)
         return np.subtract(_shares(fit, count), shares, out=shares)
 
     def contenders(self, rows: Indices, floor: float) -> Indices:
@@ -72,7 +72,7 @@ class Covariance:
             some = factor[found[part]]
             values = np.linalg.eigvalsh(np.diag(poles) - some.mT @ some)[:, ::-1]
             changes[part] = abs(growth * values - poles)[:, :count].sum(axis=1)
-        return found[changes >= needed]
+        return found.compress(changes >= needed)
 
     def turns(self, subsets: Subsets, eigenvalues: Floats, spanning: bool) -> Iterator[Turn]:
         """The vectors of these deleted eigenvalues. With `spanning`, tied ones still span their space."""
@@ -90,7 +90,7 @@ class Covariance:
                 if done.any():
                     yield turn
                 for position in part[~done]:
-                    refit = _axes(Fit(fit.values, fit.rtol, rows[position]))
+                    refit = _axes(fit.without(rows[position], fit.rtol))
                     yield Turn.from_refit(self.axes, positions[position], refit, count)
 
     def _secular(self, positions: Indices, rows: Indices, eigenvalues: Floats) -> tuple[Turn, Flags]:

@@ -25,7 +25,7 @@ def group_rows(groups: Iterable[Any], n: int) -> tuple[list[Any], Subsets]:
     if isinstance(groups, str) or len(coded) != n:
         raise ValueError(usage)
     # NaN differs from itself, and pandas' NA does not say.
-    missing = [code for label, code in codes.items() if label is None or str(label == label) != "True"]
+    missing = [code for label, code in codes.items() if str(label == label) != "True" or label in (None, "")]
     if missing:
         count = np.isin(coded, missing).sum()
         raise ValueError(f"the group is missing in {count:,} of {n:,} rows: give those rows a label")

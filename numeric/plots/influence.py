@@ -37,11 +37,20 @@ def index_plot(result: "Influence", ax: Axes | None = None, label: int = 5) -> A
 
     named = ranking(scores, label) if label else np.arange(0)
     named = np.append(named[~np.isnan(scores[named])], np.flatnonzero(np.isnan(scores))[:label])
+    placed: list[tuple[float, float]] = []
     for position, name in zip(named, result.take(named).labels, strict=True):
         point, undefined = (numbers[position], np.nan_to_num(scores[position])), np.isnan(scores[position])
         text = (name if len(name) < 25 else f"{name[:23]}…") + " (undefined)" * int(undefined)
         ax.plot(*point, "x" if undefined else "o", color="C3", markersize=5, clip_on=False)
-        ax.annotate(text, point, (0, 5), textcoords="offset points", ha="center", parse_math=False)
+        # A name that would cover another goes a line higher. Both measures are shares of the plot.
+        x, y = point[0] / np.ptp(numbers).clip(1), point[1] / (np.fmax.reduce(scores, initial=0) or 1)
+        lines = 0
+        while any(abs(x - a) < 0.014 * len(text) and abs(y + lines / 20 - b) < 0.049 for a, b in placed):
+            lines += 1
+        placed.append((x, y + lines / 20))
+        ax.annotate(
+            text, point, (0, 5 + 11 * lines), textcoords="offset points", ha="center", parse_math=False
+        )
     ax.margins(y=0.1)
     ax.set_ylim(bottom=0)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
@@ -57,17 +66,23 @@ def error_plot(
     approximations: Iterable[str] = ("q(0)", "q(1)", "q(2)"),
     component: int = 0,
     subsets: SubsetsLike = None,
+    bound: str | None = None,
     ax: Axes | None = None,
 ) -> Axes:
     """Each approximation's error (a dot) below its bound (a dash), for one eigenvalue, counted from 0.
 
-    A triangle on the upper edge marks a deletion with no bound. The grey band is the uncertainty of the
-    eigenvalues that the errors are measured against; an error inside it is not drawn.
+    The bound is `error_bound`, or for q(m) the paper's "8" or "12". A triangle on the upper edge marks a
+    deletion that has none. The grey band is the uncertainty of the eigenvalues that the errors are measured
+    against; an error inside it is not drawn.
     """
     data = as_table(X)
     n, p = data.values.shape
     k, checked = check_integer("component", component, 0, p - 1), check_subsets(subsets, n)
     names = [approximations] if isinstance(approximations, str) else list(approximations)
+    if not names or not all(str(name).startswith(("q", "l", "λ")) for name in names):
+        raise ValueError("the plot takes approximations of an eigenvalue, such as q(1) or lambda(2)")
+    if bound is not None and (bound not in ("8", "12") or not all(name[0] == "q" for name in names)):
+        raise ValueError('bound must be None, or "8" or "12" for the approximations q(m)')
     found = [numeric.approximate(data, name, checked, k + 1) for name in names]
     result = numeric.influence(data, checked, k + 1)
     exact, doubt = (
@@ -77,12 +92,19 @@ def error_plot(
 
     ax = ax or plt.subplots(figsize=(8, 4), layout="constrained")[1]
     for index, (name, approximation) in enumerate(zip(names, found, strict=True)):
-        errors, bounds = abs(approximation.values[:, k] - exact), approximation.error_bound[:, k]
+        errors = abs(approximation.values[:, k] - exact)
+        bounds = (approximation.bounds[bound] if bound else approximation.error_bound)[:, k]
         x = numbers + 0.6 * ((index + 0.5) / len(names) - 0.5)
         draw = partial(ax.plot, color=f"C{index}")
         errors[errors <= doubt] = np.nan
         draw(x, errors, "o", markersize=4, label=f"{name} error")
-        draw(x, np.where(bounds > 0, bounds, np.nan), "_", markersize=8, label=f"{name} bound")
+        draw(
+            x,
+            np.where(bounds > 0, bounds, np.nan),
+            "_",
+            markersize=8,
+            label=f"{name} bound {bound or ''}".strip(),
+        )
         unbounded = x[np.isinf(bounds)]
         if unbounded.size:
             edge: dict[str, Any] = {"transform": ax.get_xaxis_transform(), "clip_on": False}

@@ -138,6 +138,12 @@ def test_error_plot_shows_true_errors_below_their_bounds():
     assert not (lines["q(1) error"] > lines["q(1) bound"]).any()
 
 
-def test_error_plot_marks_a_missing_bound():
-    ax = error_plot([[1, 0], [-1, 0], [0, 1], [0, -1]], "q(1)", ax=Figure().subplots())
-    assert ax.lines[-1].get_label() == "q(1): no bound"
+def test_error_plot_marks_the_rows_where_the_papers_bound_fails():
+    ax = error_plot([[3, 0], [-3, 0], [0, 2], [0, -2]], "q(0)", bound="12", ax=Figure().subplots())
+    assert (ax.lines[-1].get_label(), ax.lines[-1].get_xdata().tolist()) == ("q(0): no bound", [1, 2])
+
+
+@pytest.mark.parametrize(("name", "bound"), [("phi(1)", None), ("lambda(2)", "12"), ("q(1)", "13")])
+def test_error_plot_refuses_what_is_no_bound_of_an_eigenvalue(name, bound):
+    with pytest.raises(ValueError, match=r"q\("):
+        error_plot(numeric.soil(), name, bound=bound)

@@ -59,7 +59,7 @@ def test_groups_are_their_subsets():
         ({"groups": [1, 2]}, "one label for each"),
         ({"groups": np.ones((20, 2))}, "one label for each"),
         ({"groups": [1] * 20}, "fewer than two rows"),
-        ({"groups": [1, 2] * 9 + [None, np.nan]}, "missing in 2 of 20 rows"),
+        ({"groups": [1, 2] * 8 + [1, "", None, np.nan]}, "missing in 3 of 20 rows"),
         ({"groups": pd.array([1, 2] * 9 + [1, None], dtype="Int64")}, "missing in 1 of 20"),
         ({"groups": range(20), "subsets": [[0]]}, "not both"),
         ({"components": 5}, "from 1 to 4"),
@@ -101,15 +101,15 @@ def test_mapped_data_and_pickles(tmp_path):
     assert_allclose(result.angles, numeric.influence(SOIL).angles)
 
 
-@pytest.mark.parametrize(("n", "standardize"), [(7000, False), (2000, True)])
+@pytest.mark.parametrize(("n", "standardize"), [(3000, False), (800, True)])
 def test_no_question_but_vectors_holds_them_all(n, standardize):
-    X = random(n, 40)
+    X = random(n, 70)
     result = numeric.influence(X, standardize=standardize)
     tracemalloc.start()
     result.table(), result.jackknife()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < X.nbytes * 40 / 2
+    assert peak < X.nbytes * 70 / 2
 
 
 def test_the_table_is_ranked_and_labelled():

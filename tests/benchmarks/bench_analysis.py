@@ -1,0 +1,101 @@
+"""What the analyst asks for beyond the eigenvalues, beside the plain NumPy that would do it."""
+
+import itertools
+import subprocess
+import sys
+import tempfile
+from math import comb
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+import numeric
+from numeric.arguments import check_subsets
+from numeric.downdate import Fit, deleted_eigenvalues
+from numeric.reading.sources import SOIL
+from tests.benchmarks.timing import best_time, report
+
+SAMPLE = 200
+
+
+def rotated(n, p):
+    rng = np.random.default_rng(n + p)
+    return rng.normal(size=(n, p)) / np.sqrt(np.arange(1, p + 1)) @ np.linalg.qr(rng.normal(size=(p, p)))[0]
+
+
+def stacked(solver, X, subsets, count):
+    """The time that `solver` would take on `count` downdated matrices, from a sample of them."""
+    centred = X - X.mean(axis=0)
+    scatter, rows = centred.T @ centred, centred[np.array(subsets)]
+
+    def work():
+        sums = rows.sum(axis=1, keepdims=True)
+        solver(scatter - rows.mT @ rows - sums.mT @ sums / (len(X) - rows.shape[1]))
+
+    return best_time(work) * count / len(subsets)
+
+
+def single_rows(n, p):
+    X, size = rotated(n, p), f"{n:,} × {p}"
+    downdate = best_time(lambda: deleted_eigenvalues(Fit(X), check_subsets(None, n), p), 5)
+    report(
+        f"influence, {size}", best_time(lambda: numeric.influence(X), 5), **{"the downdate alone": downdate}
+    )
+    eigh = stacked(np.linalg.eigh, X, [[row] for row in range(SAMPLE)], n)
+    for name, question in [
+        ("top 10 rows", lambda result: result.table(10)),
+        ("all angles", lambda result: result.angles),
+        ("jackknife", lambda result: result.jackknife()),
+    ]:
+        result = numeric.influence(X)
+        peers = {"eigenvalues": downdate} if name == "top 10 rows" else {"stacked eigh": eigh}
+        report(f"then the {name}", best_time(lambda: question(result), 1), **peers)  # noqa: B023
+
+
+def sweep(n, p, size):
+    X, count = rotated(n, p), comb(n, size)
+    sample = list(itertools.islice(itertools.combinations(range(n), size), 10 * SAMPLE))
+    seconds = best_time(lambda: numeric.most_influential(X, size, 10), 1)
+    peer = stacked(np.linalg.eigvalsh, X, sample, count)
+    report(f"best of {count:,} subsets of {size}, {n:,} × {p}", seconds, **{"stacked eigvalsh": peer})
+
+
+def masking(n, p):
+    X = rotated(n, p)
+    peer = stacked(np.linalg.eigvalsh, X, [[row] for row in range(SAMPLE)], sum(range(n - n // 4, n)))
+    report(f"masking, {n:,} × {p}", best_time(lambda: numeric.masking(X), 1), **{"stacked eigvalsh": peer})
+
+
+def correlation(n, p):
+    X = rotated(n, p)
+    refit = best_time(lambda: np.linalg.eigvalsh(np.corrcoef(np.delete(X, 0, axis=0).T)))
+    seconds = best_time(lambda: numeric.influence(X, standardize=True), 1)
+    report(f"standardize, {n:,} × {p}", seconds, refits=n * refit)
+
+
+def command(*arguments):
+    line = [Path(sys.executable).with_name("eigenshift"), "influence", *arguments]
+    return best_time(lambda: subprocess.run(line, check=True, capture_output=True), 2)
+
+
+def files():
+    report("eigenshift influence soil.csv", command(SOIL))
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "large.csv")
+        pl.DataFrame(rotated(250_000, 20)).write_csv(path)
+        script = f"import numeric; numeric.influence(numeric.read({str(path)!r}))"
+        plain = best_time(lambda: subprocess.run([sys.executable, "-c", script], check=True), 2)
+        name = f"eigenshift influence, a CSV of {path.stat().st_size / 1e6:.0f} MB"
+        report(name, command(path), **{"reading and eigenvalues alone": plain})
+        report("the same, with the whole table as CSV", command(path, "-o", Path(folder, "table.csv")))
+
+
+if __name__ == "__main__":
+    for shape in (100_000, 10), (20_000, 50), (4_000, 200):
+        single_rows(*shape)
+    for shape in (3_000, 10, 2), (200, 10, 3), (300, 50, 2):
+        sweep(*shape)
+    masking(5_000, 10)
+    correlation(20_000, 20)
+    files()
