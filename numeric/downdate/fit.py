@@ -181,7 +181,10 @@ class Fit:
         data, n, p = self._data, self.n, self.p
         data.survey(covariance=False)
         # A QR factorisation by parts, in place, needs little more memory than the basis itself.
-        self.basis = data.block(EVERYTHING)
+        self.basis = np.empty((p, n))
+        column_blocks = list(blocks(p, max(CACHE_CELLS // n, p // 32)))
+        for columns in column_blocks:
+            self.basis[columns] = data.block(EVERYTHING, columns)
         spread = float(np.linalg.norm(self.basis)) / sqrt(n)
         mean = self.basis.mean(axis=1, keepdims=True)
         self.basis -= mean
@@ -195,7 +198,7 @@ class Fit:
         self._stored = scores = singular[:, None] * right
 
         squares = 0.0
-        for columns in blocks(p, max(CACHE_CELLS // n, p // 16)):
+        for columns in column_blocks:
             residual = data.block(EVERYTHING, columns) - mean[columns]
             residual -= product(self.basis[columns], scores, careful=True)
             squares += float(np.linalg.norm(residual)) ** 2

@@ -36,8 +36,8 @@ class Equations:
         a zero score needs no deflation.
         """
         low, high = np.maximum(self.below, 0), self.above.copy()
-        resolution = 8 * UNIT_ROUNDOFF * self.above
-        active = np.flatnonzero(high - low > aim * low + resolution)
+        closeness, negligible = aim + 32 * UNIT_ROUNDOFF, UNIT_ROUNDOFF**2 * self.above
+        active = np.flatnonzero(high - low > closeness * low + negligible)
         points = np.where((low < guesses) & (guesses < high), guesses, (low + high) / 2)[active]
         width = np.full(len(active), np.inf)
         while active.size:
@@ -45,9 +45,10 @@ class Equations:
             blur = self.rounding * (points * slope + np.abs(value))
             rise = self._least_step(least[active] - value - blur, slope, self.above[active] - points)
             fall = self._least_step(value - most[active] - blur, slope, points - self.below[active])
-            low[active] = lower = np.clip(points + rise, low[active], high[active])
-            high[active] = upper = np.clip(points - fall, lower, high[active])
-            going = (upper - lower > aim * lower + resolution[active]) & (upper - lower < 0.75 * width)
+            pad = 8 * UNIT_ROUNDOFF * points
+            low[active] = lower = np.clip(points + rise - pad, low[active], high[active])
+            high[active] = upper = np.clip(points - fall + pad, lower, high[active])
+            going = (upper - lower > closeness * lower + negligible[active]) & (upper - lower < 0.75 * width)
             active, width, points = active[going], (upper - lower)[going], (lower + upper)[going] / 2
         return low, high
 
@@ -55,7 +56,7 @@ class Equations:
         """Values and bounds, when the brackets are for a model that is off by τ·x + absolute."""
         growth = self.fit.n / (self.fit.n - 1)
         middle = np.where(low > 0, (low + high) / 2, 0)
-        errors = high - middle + (tau + self.fit.stretch) * high + absolute + 16 * UNIT_ROUNDOFF * self.above
+        errors = high - middle + (tau + self.fit.stretch + 16 * UNIT_ROUNDOFF) * high + absolute
         return growth * middle, MARGIN * growth * errors
 
     def _evaluate(self, rows: Indices, points: Floats) -> tuple[Floats, Floats]:

@@ -1,0 +1,118 @@
+"""Each stage alone, so that a later stage cannot hide a false bound."""
+
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+from numeric.arguments import check_subsets
+from numeric.downdate import Fit, deleted_eigenvalues, leverage, secular, subsets
+from numeric.downdate.screen import Screen
+from numeric.generated import single
+from tests.downdate.oracle import assert_promise, escapes, exact_eigenvalues, gaussian, rotated
+
+FAULTS = {
+    "none": lambda q: q,
+    "flipped sign": lambda q: -q,
+    "slightly off": lambda q: q * 1.001,
+    "far off": lambda q: q * 30,
+    "nan": lambda q: q * np.nan,
+}
+
+
+def break_formulas(monkeypatch, fault):
+    for name in "rayleigh_1_from_sums", "rayleigh_2_from_sums":
+        formula = getattr(single, name)
+        monkeypatch.setattr(single, name, lambda *sums, formula=formula: FAULTS[fault](formula(*sums)))
+
+
+@pytest.fixture(scope="module", params=[(60, 1), (60, 0.1), (9_000, 1), (9_000, 0.01)], ids=str)
+def sample(request):
+    """A fit with wide or narrow gaps, ordinary and extreme rows of it, and their exact eigenvalues."""
+    n, spread = request.param
+    X = gaussian(n, 5) * np.where(np.arange(n) < 5, 4, 1)[:, None]
+    X = rotated(np.linalg.qr(X - X.mean(axis=0))[0] * (1 + spread * np.arange(5)))
+    return Fit(X), np.arange(30), exact_eigenvalues(X, np.arange(30)[:, None])
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize("aim", [1e-13, 5e-9, 1e-3])
+def test_the_screen_is_right_whatever_the_formula_says(sample, aim, fault, monkeypatch):
+    fit, rows, exact = sample
+    break_formulas(monkeypatch, fault)
+    values, bounds = np.empty((2, 5, len(rows)))
+    Screen(fit, 5, aim).run(rows, values, bounds)
+    assert escapes(exact, values.T, bounds.T, fit.exponent) == []
+    if fault == "none":
+        assert np.isfinite(bounds).mean() > 0.8
+        assert escapes(exact, values.T, bounds.T / 1e5, fit.exponent)
+
+
+@pytest.mark.parametrize(
+    ("n", "p", "order", "dtype"), [(20_000, 3, 1, "f4"), (8_000, 40, 2, "f4"), (2_000, 8, 2, "f8")]
+)
+def test_the_formulas_settle_nearly_every_entry_of_large_data(n, p, order, dtype, monkeypatch):
+    fit = Fit(rotated(gaussian(n, p) / np.sqrt(np.arange(1, p + 1))))
+    screen = Screen(fit, p, 5e-9)
+    assert (screen.order, screen.dtype) == (order, np.dtype(dtype))
+    solved, solve = [], secular.solve
+    monkeypatch.setattr(secular, "solve", lambda *given: solved.append(len(given[1])) or solve(*given))
+    values, bounds = deleted_eigenvalues(fit, check_subsets(None, n), p)
+    assert sum(solved) < 0.02 * n * p
+
+    break_formulas(monkeypatch, "flipped sign")
+    slow_values, slow_bounds = deleted_eigenvalues(fit, check_subsets(None, n), p)
+    assert sum(solved) > 0.9 * n * p
+    assert (np.abs(values - slow_values) <= bounds + slow_bounds).all()
+    assert (np.maximum(bounds, slow_bounds) <= 1e-8 * values).all()
+
+
+@pytest.mark.parametrize("aim", [0, 1e-3])
+@pytest.mark.parametrize("guess", [np.nan, 0.5, 0.999999])
+def test_the_secular_brackets_hold_from_any_start(sample, aim, guess):
+    fit, rows, exact = sample
+    k = np.tile(np.arange(5), len(rows))
+    found = secular.solve(fit, rows.repeat(5), k, guess * fit.eigenvalues[k], aim)
+    values, bounds = (array.reshape(-1, 5) for array in found)
+    assert escapes(exact, values, bounds, fit.exponent) == []
+    assert (bounds <= (aim + 1e-10) * values).all()
+
+
+@pytest.mark.parametrize("noise", [0, 1e-9, 1e-5, 1e-2])
+def test_high_leverage_bounds_hold_and_beat_the_secular_ones(noise):
+    X = np.column_stack([gaussian(12, 3), np.eye(12)[0] + noise * gaussian(12, 1, 1)[:, 0]])
+    X = rotated(X * [3, 1e-3, 1, 0.5])
+    fit, rows, k = Fit(X), np.arange(12).repeat(4), np.tile(np.arange(4), 12)
+    values, bounds = leverage.tighten(fit, rows, k, fit.eigenvalues[k], 2 * fit.eigenvalues[k])
+    exact = exact_eigenvalues(X, np.arange(12)[:, None])
+    assert escapes(exact, values.reshape(-1, 4), bounds.reshape(-1, 4), fit.exponent) == []
+    before = secular.solve(fit, rows[:4], k[:4], np.zeros(4), 0)
+    after = leverage.tighten(fit, rows[:4], k[:4], *before)
+    assert escapes(exact, after[0][None], after[1][None], fit.exponent) == []
+    assert after[1][2:].prod() < before[1][2:].prod()
+
+
+@pytest.mark.parametrize("size", [2, 3, 6])
+@pytest.mark.parametrize("aim", [1e-9, 1e-2])
+def test_the_fixed_point_bounds_hold(sample, size, aim):
+    fit = sample[0]
+    rows = np.array(list(combinations(range(3, 11), size)))[:12]
+    values, bounds = np.empty((2, 5, len(rows)))
+    subsets.iterate(fit, rows, values, bounds, aim)
+    assert escapes(exact_eigenvalues(fit.values, rows), values.T, bounds.T, fit.exponent) == []
+    assert np.isfinite(bounds).any() or (fit.n, size) == (60, 6)
+
+
+def test_wrong_eigenvectors_from_lapack_widen_the_bounds(monkeypatch):
+    X, rows = gaussian(20, 4) * [1, 0.5, 1e-2, 1e-4], np.array([[0, 1], [2, 7]])
+    fit, exact = Fit(X), exact_eigenvalues(X, rows)
+    eigh = np.linalg.eigh
+    monkeypatch.setattr(np.linalg, "eigh", lambda A: (None, eigh(A)[1] + 1e-5 * gaussian(4, 4)))
+    values, bounds = subsets.diagonalise(fit, rows)
+    assert escapes(exact, values.T, bounds.T, fit.exponent) == []
+    assert escapes(exact, values.T, 1e-8 * values.T, fit.exponent)
+
+
+def test_pairs_of_graded_data_need_no_refit(refits, either_route):
+    assert_promise(rotated(gaussian(40, 6) * np.geomspace(1, 1e-7, 6)), list(combinations(range(6), 2)))
+    assert refits == []
