@@ -61,6 +61,9 @@ class Correlation:
     def contenders(self, rows: Indices, floor: float) -> Indices:
         return np.arange(len(rows))
 
+    def quick_angles(self, subsets: Subsets, eigenvalues: Floats) -> Iterator[tuple[Indices, Floats, Flags]]:
+        return iter(())
+
     def turns(self, subsets: Subsets, eigenvalues: Floats, spanning: bool) -> Iterator[Turn]:
         count = min(eigenvalues.shape[1], len(self.axes.vectors))
         for positions, rows in pieces(subsets, self.p, self.p**2):

@@ -12,7 +12,8 @@ from numeric.analysis.axes import Axes, Flags, apart_from_next, ties
 from numeric.analysis.blocks import pieces, slices
 from numeric.analysis.combinations import as_subsets
 from numeric.analysis.secular import secular_vectors
-from numeric.analysis.turn import Turn
+from numeric.analysis.small_angles import SmallAngles
+from numeric.analysis.turn import Turn, angles_and_swaps
 from numeric.arguments import UNIT_ROUNDOFF, Floats, Indices, Subsets, divisor_factor
 from numeric.downdate import Fit, deleted_eigenvalues, enclose, full_eigenvalues
 from numeric.downdate.centring import OUT_OF_RANGE
@@ -74,6 +75,26 @@ class Covariance:
             changes[part] = abs(growth * values - poles)[:, :count].sum(axis=1)
         return found.compress(changes >= needed)
 
+    def quick_angles(self, subsets: Subsets, eigenvalues: Floats) -> Iterator[tuple[Indices, Floats, Flags]]:
+        """Positions, angles and swaps of single rows that need no dense route. Few vectors are formed."""
+        poles, count = self.fit.eigenvalues, eigenvalues.shape[1]
+        untied = np.flatnonzero(~ties(self._apart[:count]))
+        small_angles = SmallAngles(poles, self._margins, untied)
+        for positions, rows in pieces(subsets, len(poles), min(8 * len(untied), 1024)):
+            if rows.shape[1] > 1:
+                return
+            weights, starts = self._factor(rows)[:, 0], self._poles_scale(eigenvalues[positions], rows)
+            angles, swapped = np.zeros(starts.shape), np.zeros(starts.shape, bool)
+            angles[:, untied] = small_angles(weights, starts[:, untied])
+            missed = np.argwhere(np.isnan(angles))
+            for part in slices(len(missed), len(poles)):
+                row, k = missed[part].T
+                vectors = secular_vectors(poles, self._margins, weights, row, k, starts[row, k])
+                angles[row, k], swapped[row, k] = angles_and_swaps(self.axes, vectors, k)
+            done = ~np.isnan(angles).any(axis=1) & (starts[:, 0] > LEAST_LEFT * poles[0])
+            angles[:, np.setdiff1d(np.arange(count), untied)] = np.nan
+            yield positions[done], angles[done], swapped[done]
+
     def turns(self, subsets: Subsets, eigenvalues: Floats, spanning: bool) -> Iterator[Turn]:
         """The vectors of these deleted eigenvalues. With `spanning`, tied ones still span their space."""
         fit, d = self.fit, len(self.fit.eigenvalues)
@@ -94,18 +115,30 @@ class Covariance:
                     yield Turn.from_refit(self.axes, positions[position], refit, count)
 
     def _secular(self, positions: Indices, rows: Indices, eigenvalues: Floats) -> tuple[Turn, Flags]:
-        fit, (size, count) = self.fit, eigenvalues.shape
-        poles, apart = fit.eigenvalues, self.axes.apart[:count].copy()
-        apart[fit.n - 2 : fit.p - 1] = False  # n − 1 rows span at most n − 2 dimensions
-        untied, starts = np.flatnonzero(~ties(apart)), self._poles_scale(eigenvalues, rows)
-        weights = self._factor(rows)[:, 0]
-        vectors = secular_vectors(poles, 4 * self._errors(poles, 1), weights, untied, starts[:, untied])
-        done = ~np.isnan(vectors[:, :, 0]).any(axis=1) & (starts[:, 0] > LEAST_LEFT * poles[0])
+        poles, (size, count) = self.fit.eigenvalues, eigenvalues.shape
+        apart, starts = self._apart[:count], self._poles_scale(eigenvalues, rows)
+        untied = np.flatnonzero(~ties(apart))
+        row, k = np.repeat(np.arange(size), len(untied)), np.tile(untied, size)
+        found = secular_vectors(poles, self._margins, self._factor(rows)[:, 0], row, k, starts[row, k])
+        vectors = found = found.reshape(size, len(untied), len(poles))
+        done = ~np.isnan(found[:, :, 0]).any(axis=1) & (starts[:, 0] > LEAST_LEFT * poles[0])
         if len(untied) < count:
-            vectors, found = np.zeros((size, count, len(poles))), vectors
+            vectors = np.zeros((size, count, len(poles)))
             vectors[:, untied] = found
         vectors = vectors if done.all() else vectors[done]
         return Turn(self.axes, positions[done], vectors, np.tile(apart, (len(vectors), 1))), done
+
+    @cached_property
+    def _apart(self) -> Flags:
+        """What is apart before any deletion, and may still be in the n − 2 dimensions that one leaves."""
+        apart = self.axes.apart.copy()
+        apart[self.fit.n - 2 : self.fit.p - 1] = False
+        return apart
+
+    @cached_property
+    def _margins(self) -> Floats:
+        """Eigenvalues this near to each other are left to the dense route, which decides on ties."""
+        return 4 * self._errors(self.fit.eigenvalues, 1)
 
     def _dense(self, positions: Indices, rows: Indices, count: int) -> tuple[Turn, Flags]:
         """The SVD of a square root of Λ − BBᵀ, which keeps the small components that `eigh` would lose."""

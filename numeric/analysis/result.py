@@ -158,7 +158,7 @@ class Influence:
     def vectors(self) -> Floats:
         """(subsets, components, p): unit vectors on the same side as `full_vectors`; NaN where tied."""
         vectors = np.full((*self.eigenvalues.shape, self.data.values.shape[1]), np.nan)
-        for turn in self._turns(self.eigenvalues):
+        for turn in self._turns(len(self.full)):
             vectors[turn.positions, : turn.count] = turn.loadings()
         return vectors
 
@@ -186,7 +186,7 @@ class Influence:
         if leading == self.data.values.shape[1]:
             return 0 * self.eigenvalues[:, 0]
         angles = np.full(len(self.subsets), np.nan)
-        for turn in self._turns(self.eigenvalues[:, :leading], spanning=True):
+        for turn in self._turns(leading, spanning=True):
             if turn.count == leading:
                 angles[turn.positions] = turn.subspace_angles()
         return angles
@@ -210,7 +210,7 @@ class Influence:
         loadings = self.full_vectors
         bias, error = np.full((2, *loadings.shape), np.nan)
         count = min(len(loadings), len(self.model.axes.vectors))
-        replicates = (turn.loadings() for turn in self._turns(self.eigenvalues))
+        replicates = (turn.loadings() for turn in self._turns(len(self.full)))
         bias[:count], error[:count] = bias_and_error(loadings[:count], replicates)
         # The bias multiplies the eigenvalues' errors by n, so rtol is not enough.
         parts = (self.take(np.arange(part.start, part.stop)) for part in slices(*self.eigenvalues.shape))
@@ -230,15 +230,22 @@ class Influence:
     @cached_property
     def _angles_and_swaps(self) -> tuple[Floats, Flags]:
         angles, swapped = np.full(self.eigenvalues.shape, np.nan), np.zeros(self.eigenvalues.shape, bool)
-        for turn in self._turns(self.eigenvalues):
-            angles[turn.positions, : turn.count] = turn.angles()
-            swapped[turn.positions, : turn.count] = turn.swapped()
+        self._check_data()
+        left = np.ones(len(angles), bool)
+        with progress(len(angles), "Turning components") as advance:
+            for positions, *found in self.model.quick_angles(self.subsets, self.eigenvalues):
+                (angles[positions], swapped[positions]), left[positions] = found, False
+                advance(len(positions))
+        rest = np.flatnonzero(left)
+        for turn in self.take(rest)._turns(len(self.full)):
+            cells = rest[turn.positions], slice(turn.count)
+            angles[cells], swapped[cells] = turn.angles_and_swaps()
         return read_only(angles), read_only(swapped)
 
-    def _turns(self, eigenvalues: Floats, spanning: bool = False) -> Iterator[Turn]:
+    def _turns(self, count: int, spanning: bool = False) -> Iterator[Turn]:
         self._check_data()
         with progress(len(self.subsets), "Turning components") as advance:
-            for turn in self.model.turns(self.subsets, eigenvalues, spanning):
+            for turn in self.model.turns(self.subsets, self.eigenvalues[:, :count], spanning):
                 yield turn
                 advance(len(turn.positions))
 

@@ -16,18 +16,16 @@ CANCELLATION = 1e4
 
 
 def secular_vectors(
-    poles: Floats, margins: Floats, weights: Floats, components: Indices, starts: Floats
+    poles: Floats, margins: Floats, weights: Floats, row: Indices, k: Indices, starts: Floats
 ) -> Floats:
-    """Unit vectors (rows, components, poles), from one row of `weights` and of `starts` for each matrix.
+    """The unit vector of component k[i], for a = weights[row[i]], whose eigenvalue is near starts[i].
 
-    `starts` are approximate eigenvalues. A vector is NaN where this form cannot give it accurately, or
-    where a second eigenvalue may lie within the margin of its pole.
+    A vector is NaN where this form cannot give it accurately, or where a second eigenvalue may lie
+    within the margin of its pole.
     """
-    shape = (*starts.shape, len(poles))
-    row, k = np.repeat(np.arange(shape[0]), shape[1]), np.tile(components, shape[0])
     padded = np.concatenate([[np.inf], poles, [-np.inf]])
     vectors = np.full((len(k), len(poles)), np.nan)
-    entry, origin, offset = np.arange(len(k)), k, poles[k] - starts.ravel()
+    entry, origin, offset = np.arange(len(k)), k, poles[k] - starts
     with np.errstate(all="ignore"):  # an entry that divides by zero never settles
         for _ in range(MAX_STEPS):
             origin, offset = _from_nearest_pole(padded, k, origin, offset)
@@ -62,7 +60,7 @@ def secular_vectors(
             entry, row, k, origin, offset = (array[~settled] for array in (entry, row, k, origin, polished))
             if not entry.size:
                 break
-    return vectors.reshape(shape)
+    return vectors
 
 
 def _from_nearest_pole(padded: Floats, k: Indices, origin: Indices, offset: Floats) -> tuple[Indices, Floats]:

@@ -8,6 +8,17 @@ from numeric.analysis.axes import Axes, Flags, ties
 from numeric.arguments import Floats, Indices
 
 
+def angles_and_swaps(full: Axes, coordinates: Floats, components: Indices) -> tuple[Floats, Flags]:
+    """For each unit vector: its angle to that full component, and whether another eigenspace is nearer."""
+    squares, own = coordinates**2, (np.arange(len(components)), components)
+    kept = squares[own]
+    squares[own] = 0  # the sine comes from the other coordinates, so that a tiny angle keeps its digits
+    swapped = kept < 0.5
+    spaces = np.flatnonzero(np.append(True, full.apart[:-1]))
+    swapped[swapped] = np.add.reduceat(squares[swapped], spaces, axis=1).max(axis=1) > kept[swapped]
+    return np.arctan2(np.sqrt(np.einsum("ij->i", squares)), np.sqrt(kept)), swapped
+
+
 @dataclass(frozen=True)
 class Turn:
     full: Axes
@@ -42,24 +53,11 @@ class Turn:
     def tied(self) -> Flags:
         return ties(self.apart)
 
-    @property
-    def _cosines(self) -> Floats:
-        return np.diagonal(self.coordinates, axis1=1, axis2=2)
-
-    def angles(self) -> Floats:
-        """The sine comes from the other coordinates, so that a tiny angle keeps its digits."""
-        others = self.coordinates.copy()
-        np.einsum("ikk->ik", others[:, :, : self.count])[:] = 0
-        angles = np.arctan2(np.sqrt(np.vecdot(others, others)), abs(self._cosines))
-        return np.where(self.tied, np.nan, angles)
-
-    def swapped(self) -> Flags:
-        """Whether a component lies nearer to another eigenspace of the full fit than to its own."""
-        swapped = (self._cosines**2 < 0.5) & ~self.tied
-        firsts = np.flatnonzero(np.concatenate([[True], self.full.apart[:-1]]))
-        shares = np.add.reduceat(self.coordinates[swapped] ** 2, firsts, axis=1)
-        swapped[swapped] = shares.max(axis=1) > self._cosines[swapped] ** 2
-        return swapped
+    def angles_and_swaps(self) -> tuple[Floats, Flags]:
+        tied, (subsets, count, length) = self.tied, self.coordinates.shape
+        components = np.tile(np.arange(count), subsets)
+        angles, swapped = angles_and_swaps(self.full, self.coordinates.reshape(-1, length), components)
+        return np.where(tied, np.nan, angles.reshape(tied.shape)), swapped.reshape(tied.shape) & ~tied
 
     def subspace_angles(self) -> Floats:
         """The largest principal angle between the spans of all these components, before and after."""
@@ -71,7 +69,7 @@ class Turn:
 
     def loadings(self) -> Floats:
         """Each vector in the data's coordinates, on the same side as the full fit's."""
-        signs = np.sign(self._cosines)
+        signs = np.sign(np.diagonal(self.coordinates, axis1=1, axis2=2))
         crosswise = self.coordinates[signs == 0]  # these take the side of the axis that they turned to
         signs[signs == 0] = np.where(crosswise.max(axis=1) < -crosswise.min(axis=1), -1, 1)
         signs[self.tied] = np.nan

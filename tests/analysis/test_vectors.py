@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import numeric
-from numeric.analysis import correlation, covariance, secular
+from numeric.analysis import correlation, covariance, secular, small_angles
 from numeric.testing.hard_data import KINDS, hard_batch
 from tests.analysis import oracle
 from tests.analysis.test_hard_cases import both_signs, rotation
@@ -108,6 +108,8 @@ def test_ordinary_rows_need_no_dense_route(monkeypatch, n, p, rank, rtol):
         vectors = np.linalg.svd(rest - rest.mean(axis=0), full_matrices=False)[2][:live]
         signs = np.sign(np.vecdot(vectors, result.full_vectors[:live]))[:, None]
         assert_allclose(result.vectors[row, :live], signs * vectors, atol=1e-10)
+    sines = np.linalg.norm(result.vectors - result.full_vectors, axis=2) / 2
+    assert_allclose(result.angles, 2 * np.arcsin(sines), rtol=1e-10, atol=1e-15)
     assert result.tied[:, live:].all()
 
 
@@ -128,3 +130,11 @@ def test_the_correlation_bound_does_not_trust_lapack(monkeypatch):
     monkeypatch.setattr(np.linalg, "eigh", lambda A: (eigh(A)[0] * 1.01, eigh(A)[1] / 1.01**0.5))
     values, bounds, _ = correlation.verified_eigh(matrices)
     assert (bounds >= abs(values - [1.5, 0.5])).all()
+
+
+def test_the_series_for_small_angles_needs_its_reach(monkeypatch):
+    X = np.random.default_rng(0).normal(size=(60, 5))
+    compare(X, [[row] for row in range(20)])
+    monkeypatch.setattr(small_angles, "REACH", 0.5)
+    with pytest.raises(AssertionError):
+        compare(X, [[row] for row in range(20)])

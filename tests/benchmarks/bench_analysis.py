@@ -43,14 +43,10 @@ def single_rows(n, p):
         f"influence, {size}", best_time(lambda: numeric.influence(X), 5), **{"the downdate alone": downdate}
     )
     eigh = stacked(np.linalg.eigh, X, [[row] for row in range(SAMPLE)], n)
-    for name, question in [
-        ("top 10 rows", lambda result: result.table(10)),
-        ("all angles", lambda result: result.angles),
-        ("jackknife", lambda result: result.jackknife()),
-    ]:
-        result = numeric.influence(X)
-        peers = {"eigenvalues": downdate} if name == "top 10 rows" else {"stacked eigh": eigh}
-        report(f"then the {name}", best_time(lambda: question(result), 1), **peers)  # noqa: B023
+    result = numeric.influence(X)
+    report("then the top 10 rows", best_time(lambda: result.table(10), 1), eigenvalues=downdate)
+    report("then all angles", best_time(lambda: result.angles, 1), **{"stacked eigh": eigh})
+    report("then the jackknife", best_time(result.jackknife, 1), **{"stacked eigh": eigh})
 
 
 def sweep(n, p, size):
