@@ -155,7 +155,7 @@ class Fit:
 
         for attempt in range(REFINEMENTS + 1):
             self._careful = attempt > 0
-            length = min(data.block_rows, balanced_length(n)) if self._careful else data.block_rows
+            length = balanced_length(n) if self._careful else data.block_rows
             gram, drift = np.zeros((p, p)), np.zeros(p)
             for rows in data.row_blocks(length):
                 scores = self._project(rows)
