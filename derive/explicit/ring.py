@@ -5,7 +5,7 @@ relations among the generators cannot make a result wrong, and SymPy applies the
 """
 
 from bisect import insort
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cmp_to_key, reduce
 from math import prod
@@ -18,8 +18,6 @@ from sympy.core.exprtools import decompose_power
 
 MAX_TERMS = 1_000_000
 """In one matrix. SymPy needs about half a gigabyte to hold as many."""
-
-_SYMPY_ORDER = cmp_to_key(sympy.Basic.compare)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +63,7 @@ class Ring:
         found: dict[sympy.Expr, fmpq] = {}
         for entry in {entry for matrix in matrices for entry in matrix.values()}:
             _fold(entry, lambda generator: found.setdefault(generator, fmpq(0)))
-        self._generators = sorted(found, key=_SYMPY_ORDER)
+        self._generators = sorted(found, key=_sympy_order)
         self._context = fmpq_mpoly_ctx.get(("x", len(found)), "lex")
         self._variables = dict(zip(self._generators, self._context.gens(), strict=True))
         roots = (x for x in self._generators if x.is_Pow and x.base.is_Integer and x.exp == sympy.S.Half)
@@ -83,18 +81,16 @@ class Ring:
         return sympy.Matrix([list(map(self._expression, row)) for row in self.reduced(block).rows])
 
     def _expression(self, polynomial: Any) -> sympy.Expr:
-        rows = [tuple(map(int, row)) for row in polynomial.monoms()]
-        number = cache(sympy.Rational)
-        weights = [number(int(weight.p), int(weight.q)) for weight in polynomial.coeffs()]
-        powers = {
-            (i, exponent): self._generators[i] ** exponent
-            for i, exponents in enumerate(zip(*rows, strict=True))
-            for exponent in set(exponents) - {0}
-        }
-        terms = [[powers[power] for power in enumerate(row) if power[1]] for row in rows]
-        if _independent({self._generators[i] for i, _ in powers}, powers.values()):
-            return _assembled(weights, terms)
-        return sympy.Add(*(_multiplied(weight, term) for weight, term in zip(weights, terms, strict=True)))
+        power, number = cache(self._power), cache(sympy.Rational)
+        terms = [
+            [number(int(weight.p), int(weight.q)), *(power(i, int(n)) for i, n in enumerate(exponents) if n)]
+            for exponents, weight in polynomial.terms()
+        ]
+        degrees = {x: n for x, n in zip(self._generators, polynomial.degrees(), strict=True) if n > 0}
+        return _assembled(terms) if _independent(degrees) else sympy.Add(*map(_multiplied, terms))
+
+    def _power(self, position: int, exponent: int) -> sympy.Expr:
+        return self._generators[position] ** exponent
 
 
 def _fold(entry: sympy.Expr, variable: Callable[[sympy.Expr], Any]) -> Any:
@@ -109,37 +105,40 @@ def _fold(entry: sympy.Expr, variable: Callable[[sympy.Expr], Any]) -> Any:
     return variable(entry) if exponent == 1 else _fold(base, variable) ** exponent
 
 
-def _independent(generators: set[sympy.Expr], powers: Iterable[sympy.Expr]) -> bool:
-    """Whether SymPy leaves products of these powers as they are. It joins x and 1/x, or √2 and √3."""
-    return len(generators) == len(set(sympy.Mul.make_args(sympy.Mul(*generators))) & generators) and all(
-        power in generators
-        or (power.is_Pow and power.exp.is_Integer and {power.base, 1 / power.base} & generators)
-        for power in powers
-    )
+def _independent(degrees: Mapping[sympy.Expr, int]) -> bool:
+    """Whether SymPy leaves products of these generators as they are. It joins x and 1/x, or √2 and √3."""
+
+    def has_plain_powers(generator: sympy.Expr) -> bool:
+        base, exponent = generator.as_base_exp()
+        return exponent in (1, -1) and (generator**2).as_base_exp() == (base, 2 * exponent)
+
+    are_apart = degrees.keys() <= set(sympy.Mul.make_args(sympy.Mul(*degrees)))
+    return are_apart and all(degree == 1 or has_plain_powers(x) for x, degree in degrees.items())
 
 
-def _assembled(weights: list[sympy.Rational], terms: list[list[sympy.Expr]]) -> sympy.Expr:
+def _assembled(terms: list[list[sympy.Expr]]) -> sympy.Expr:
     """What `Add` and `Mul` would return, built in their order so that they need not search for like terms."""
-    ordered = sorted({factor for term in terms for factor in term}, key=_SYMPY_ORDER)
-    ordered = sorted(set(weights) - {1}, key=_SYMPY_ORDER) + ordered
+    terms = [term[1:] if term[0] is sympy.S.One else term for term in terms]
+    ordered = sorted(set().union(*terms), key=_sympy_order)
     rank = {factor: position for position, factor in enumerate(ordered)}
-    rows = [
-        sorted(map(rank.__getitem__, term if weight is sympy.S.One else [weight, *term]))
-        for weight, term in zip(weights, terms, strict=True)
-    ]
+    rows = [sorted(map(rank.__getitem__, term)) for term in terms]
     rows.sort(key=lambda row: (len(row), row))
     built = [sympy.Mul._from_args(tuple(map(ordered.__getitem__, row)), True) for row in rows]
     products = [term for term in built if term.is_Mul]
     for term in built[: len(built) - len(products)]:
-        insort(products, term, key=lambda term: (not term.is_Number, _SYMPY_ORDER(term)))
+        insort(products, term, key=_sympy_order)
     return sympy.Add._from_args(products, True)
 
 
-def _multiplied(weight: sympy.Rational, factors: list[sympy.Expr]) -> sympy.Expr:
+def _multiplied(factors: list[sympy.Expr]) -> sympy.Expr:
     """The product, with any sum that comes out of a root distributed. Denominators stay in factors."""
     sums, rest = sympy.sift(
-        sympy.Mul.make_args(sympy.Mul(weight, *factors)),
+        sympy.Mul.make_args(sympy.Mul(*factors)),
         lambda x: bool(x.is_Add or (x.is_Pow and x.base.is_Add and x.exp.is_Integer and x.exp > 0)),
         binary=True,
     )
     return sympy.Add(*(sympy.Mul(term, *rest) for term in sympy.Add.make_args(sympy.Mul(*sums).expand())))
+
+
+def _sympy_order(part: sympy.Expr) -> tuple[bool, Any]:
+    return not part.is_Number, cmp_to_key(sympy.Basic.compare)(part)
