@@ -46,3 +46,7 @@ class Axes:
         signs = np.sign(basis[largest, np.arange(len(largest))])
         vectors = np.multiply(basis, signs, out=sizes).T
         return cls(vectors, signs, apart_from_next(values, errors, len(basis)))
+
+    def loadings(self, count: int) -> Floats:
+        """Up to `count` leading vectors, with NaN for a tied one."""
+        return np.where(ties(self.apart)[:count, None], np.nan, self.vectors[:count])

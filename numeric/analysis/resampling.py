@@ -12,7 +12,8 @@ from numeric.arguments import Floats
 class Jackknife:
     """The full fit's estimates, each with its bias and standard error. Subtract the bias to correct one.
 
-    Loadings have the shape (components, p), and are NaN for a component that is tied in any of the fits.
+    Loadings have the shape (components, p), with at most n components: any others are null. A component
+    that is tied in any of the fits has NaN for their bias and standard error.
     """
 
     eigenvalues: Floats

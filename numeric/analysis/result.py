@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from numeric.analysis.axes import Flags, ties
+from numeric.analysis.axes import Flags
 from numeric.analysis.blocks import slices
 from numeric.analysis.combinations import select
 from numeric.analysis.correlation import constant_columns
@@ -148,11 +148,8 @@ class Influence:
     def full_vectors(self) -> Floats:
         """(components, p): the loadings before any deletion, each with its largest entry positive."""
         self._check_data()
-        axes = self.model.axes
-        vectors = np.full((len(self.full), self.data.values.shape[1]), np.nan)
-        single = np.flatnonzero(~ties(axes.apart)[: len(self.full)])
-        vectors[single] = axes.vectors[single]
-        return vectors
+        vectors = self.model.axes.loadings(len(self.full))
+        return np.pad(vectors, [(0, len(self.full) - len(vectors)), (0, 0)], constant_values=np.nan)
 
     @cached_property
     def vectors(self) -> Floats:
@@ -207,11 +204,10 @@ class Influence:
             raise ValueError("the jackknife needs the deletion of each single row: give no subsets or groups")
         if self.notes:
             raise ValueError(f"the jackknife needs every deletion. {self.notes[0]}")
-        loadings = self.full_vectors
-        bias, error = np.full((2, *loadings.shape), np.nan)
-        count = min(len(loadings), len(self.model.axes.vectors))
+        self._check_data()
+        loadings = self.model.axes.loadings(len(self.full))
         replicates = (turn.loadings() for turn in self._turns(len(self.full)))
-        bias[:count], error[:count] = bias_and_error(loadings[:count], replicates)
+        bias, error = bias_and_error(loadings, replicates)
         # The bias multiplies the eigenvalues' errors by n, so rtol is not enough.
         parts = (self.take(np.arange(part.start, part.stop)) for part in slices(*self.eigenvalues.shape))
         eigenvalues = (

@@ -180,7 +180,7 @@ def test_jackknife_against_refits(monkeypatch, standardize):
 
 def test_jackknife_of_wide_data_leaves_out_the_tied_components():
     found = numeric.influence(random(6, 9)).jackknife()
-    assert np.isnan(found.loading_se).all(axis=1).tolist() == [False] * 4 + [True] * 5
+    assert np.isnan(found.loading_se).all(axis=1).tolist() == [False] * 4 + [True] * 2
 
 
 def test_jackknife_needs_each_row():
