@@ -1,8 +1,10 @@
 """Canonical polynomials as SymPy expressions."""
 
+from bisect import insort
 from collections.abc import Callable
 from functools import cache, cmp_to_key, partial
 from itertools import groupby
+from typing import Any
 
 import sympy
 
@@ -11,8 +13,6 @@ from derive.algebra import EPS, LAMBDA, Poly
 from derive.quotients import Direction, Scalar
 from derive.symbols import alpha, eigenvalues, eigenvectors, i, k, p, r
 from derive.words import chain, parts
-
-_SYMPY_ORDER = cmp_to_key(sympy.Basic.compare)
 
 
 def expression(value: Scalar | Direction, model: str) -> sympy.Expr:
@@ -26,23 +26,31 @@ def expression(value: Scalar | Direction, model: str) -> sympy.Expr:
 
 
 def polynomial(poly: Poly, atom: Callable[[str], sympy.Expr]) -> sympy.Expr:
-    """What `Add` and `Mul` would return, built in their order so that they need not search for like terms."""
-    powers = {key: [(name, len(list(run))) for name, run in groupby(key)] for key in poly.terms}
-    factors = {power: atom(power[0]) ** power[1] for power in set().union(*powers.values())}
-    ordered = sorted(factors, key=lambda power: _SYMPY_ORDER(factors[power]))
-    rank = {power: position for position, power in enumerate(ordered)}
-
-    rows = []
-    for key, weight in poly.terms.items():
-        row = [(0, weight)] * (weight != 1) + sorted((1, rank[power]) for power in powers[key])
-        rows.append((len(row), row))
-    terms = [
-        sympy.Mul(*(factors[ordered[x]] if is_factor else x for is_factor, x in row), evaluate=False)
-        for _, row in sorted(rows)
-    ]
-    return sympy.Add(
-        *sorted(terms, key=lambda term: (not term.is_Number, _SYMPY_ORDER(term))), evaluate=False
+    power = cache(lambda name, exponent: atom(name) ** exponent)
+    return assembled(
+        [
+            [sympy.Integer(weight), *(power(name, len(list(run))) for name, run in groupby(monomial))]
+            for monomial, weight in poly.terms.items()
+        ]
     )
+
+
+def assembled(terms: list[list[sympy.Expr]]) -> sympy.Expr:
+    """What `Add` and `Mul` would return, built in their order so that they need not search for like terms."""
+    terms = [term[1:] if term[0] is sympy.S.One else term for term in terms]
+    ordered = sorted(set().union(*terms), key=sympy_order)
+    rank = {factor: position for position, factor in enumerate(ordered)}
+    rows = [sorted(map(rank.__getitem__, term)) for term in terms]
+    rows.sort(key=lambda row: (len(row), row))
+    built = [sympy.Mul._from_args(tuple(map(ordered.__getitem__, row)), True) for row in rows]
+    products = [term for term in built if term.is_Mul]
+    for term in built[: len(built) - len(products)]:
+        insort(products, term, key=sympy_order)
+    return sympy.Add._from_args(products, True)
+
+
+def sympy_order(part: sympy.Expr) -> tuple[bool, Any]:
+    return not part.is_Number, cmp_to_key(sympy.Basic.compare)(part)
 
 
 @cache

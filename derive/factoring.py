@@ -1,6 +1,6 @@
 """Irreducible factors of a polynomial."""
 
-from flint import fmpz_mpoly_ctx
+from flint import fmpq_mpoly_ctx
 
 from derive.algebra import Poly
 
@@ -15,7 +15,8 @@ def factors(poly: Poly) -> tuple[int, list[tuple[Poly, int]]]:
     atoms = sorted(poly.atoms)
     if not atoms:
         return poly.terms.get((), 0), []
-    ring = fmpz_mpoly_ctx.get(("x", len(atoms)), "lex")
+    # Over the integers, python-flint 0.9 overflows when it sorts factors with large coefficients.
+    ring = fmpq_mpoly_ctx.get(("x", len(atoms)), "lex")
     exponents = {tuple(map(monomial.count, atoms)): weight for monomial, weight in poly.terms.items()}
     constant, found = ring.from_dict(exponents).factor()
 

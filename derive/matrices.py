@@ -40,9 +40,12 @@ def symmetric_matrix(matrix: Any, name: str, size: int | None = None) -> sympy.M
 def equal(left: sympy.Expr, right: sympy.Expr) -> bool:
     """Whether two expressions agree for all values of their symbols."""
     difference = left - right
-    if difference.is_Rational or difference.is_Atom:
+    if all(part.is_Rational or part.as_coeff_Mul()[1].is_Symbol for part in sympy.Add.make_args(difference)):
         return bool(difference == 0)
-    return bool(sympy.simplify(difference) == 0)
+    verdict = difference.equals(0)
+    if verdict is None and difference.is_number:
+        raise ValueError(f"cannot tell whether {left} equals {right}: if so, write both the same way")
+    return bool(sympy.simplify(difference) == 0 if verdict is None else verdict)
 
 
 class EigenbasisSpace:

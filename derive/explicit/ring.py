@@ -4,10 +4,9 @@ Whatever is not a sum or a product is a generator: a symbol, cos(t), √2, an in
 relations among the generators cannot make a result wrong, and SymPy applies them on the way back.
 """
 
-from bisect import insort
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cmp_to_key, reduce
+from functools import cache, reduce
 from math import prod
 from operator import add, mod, mul, neg
 from typing import Any
@@ -15,6 +14,8 @@ from typing import Any
 import sympy
 from flint import fmpq, fmpq_mpoly_ctx
 from sympy.core.exprtools import decompose_power
+
+from derive.expressions import assembled, sympy_order
 
 MAX_TERMS = 1_000_000
 """In one matrix. SymPy needs about half a gigabyte to hold as many."""
@@ -63,7 +64,7 @@ class Ring:
         found: dict[sympy.Expr, fmpq] = {}
         for entry in {entry for matrix in matrices for entry in matrix.values()}:
             _fold(entry, lambda generator: found.setdefault(generator, fmpq(0)))
-        self._generators = sorted(found, key=_sympy_order)
+        self._generators = sorted(found, key=sympy_order)
         self._context = fmpq_mpoly_ctx.get(("x", len(found)), "lex")
         self._variables = dict(zip(self._generators, self._context.gens(), strict=True))
         roots = (x for x in self._generators if x.is_Pow and x.base.is_Integer and x.exp == sympy.S.Half)
@@ -87,7 +88,7 @@ class Ring:
             for exponents, weight in polynomial.terms()
         ]
         degrees = {x: n for x, n in zip(self._generators, polynomial.degrees(), strict=True) if n > 0}
-        return _assembled(terms) if _independent(degrees) else sympy.Add(*map(_multiplied, terms))
+        return assembled(terms) if _independent(degrees) else sympy.Add(*map(_multiplied, terms))
 
     def _power(self, position: int, exponent: int) -> sympy.Expr:
         return self._generators[position] ** exponent
@@ -116,20 +117,6 @@ def _independent(degrees: Mapping[sympy.Expr, int]) -> bool:
     return are_apart and all(degree == 1 or has_plain_powers(x) for x, degree in degrees.items())
 
 
-def _assembled(terms: list[list[sympy.Expr]]) -> sympy.Expr:
-    """What `Add` and `Mul` would return, built in their order so that they need not search for like terms."""
-    terms = [term[1:] if term[0] is sympy.S.One else term for term in terms]
-    ordered = sorted(set().union(*terms), key=_sympy_order)
-    rank = {factor: position for position, factor in enumerate(ordered)}
-    rows = [sorted(map(rank.__getitem__, term)) for term in terms]
-    rows.sort(key=lambda row: (len(row), row))
-    built = [sympy.Mul._from_args(tuple(map(ordered.__getitem__, row)), True) for row in rows]
-    products = [term for term in built if term.is_Mul]
-    for term in built[: len(built) - len(products)]:
-        insort(products, term, key=_sympy_order)
-    return sympy.Add._from_args(products, True)
-
-
 def _multiplied(factors: list[sympy.Expr]) -> sympy.Expr:
     """The product, with any sum that comes out of a root distributed. Denominators stay in factors."""
     sums, rest = sympy.sift(
@@ -138,7 +125,3 @@ def _multiplied(factors: list[sympy.Expr]) -> sympy.Expr:
         binary=True,
     )
     return sympy.Add(*(sympy.Mul(term, *rest) for term in sympy.Add.make_args(sympy.Mul(*sums).expand())))
-
-
-def _sympy_order(part: sympy.Expr) -> tuple[bool, Any]:
-    return not part.is_Number, cmp_to_key(sympy.Basic.compare)(part)

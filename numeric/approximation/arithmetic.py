@@ -83,7 +83,7 @@ class Float64:
         return self._fit.rho(size)
 
     def enclose(self, subsets: Subsets, components: int) -> tuple[Array, Array]:
-        values, errors = enclose(self._fit, subsets, components)
+        values, errors = enclose(self._fit, subsets, components, MIN_RTOL)
         errors = errors + 2 * UNIT_ROUNDOFF * (values + errors)
         return np.maximum(values - errors, 0), values + errors
 

@@ -6,11 +6,11 @@ from typing import Any
 
 import mpmath
 import numpy as np
-from flint import arb, arb_mat, fmpq_mat
+from flint import arb, arb_mat
 
 from numeric.approximation.arithmetic import Array, Generated
 from numeric.arguments import Indices, Subsets
-from numeric.precise import ExactData, bits_for, eigenballs, to_mpf, working_precision
+from numeric.precise import ExactData, bits_for, deleted_balls, to_mpf, working_precision
 from numeric.precise.enclosure import check_size
 from numeric.reading import Table
 
@@ -28,9 +28,7 @@ class Digits:
         self._data = data = ExactData(table)
         self.n, self.p, self.dimension = data.n, data.p, data.p
         self._digits = digits + _GUARD_DIGITS
-        self._mean = _ones(data.n).transpose() * data.rows(range(data.n)) / data.n
-        covariance = data.covariance()
-        first = eigenballs(covariance, self._digits)
+        first = deleted_balls(data, (), self._digits)
         self.tied = np.array([len(cluster) > 1 for cluster in first.clusters for _ in cluster])
 
         # The formulas lose digits to each narrow gap beside a simple eigenvalue, and a root halves the rest.
@@ -39,7 +37,7 @@ class Digits:
         lost = max((mpmath.log10(values[0] / (values[a[-1]] - values[b[0]])) for a, b in edges), default=0)
         working_digits = 2 * self._digits + int(_POWERS_OF_THE_GAP * lost)
         self._bits = bits_for(working_digits) + 64
-        balls = eigenballs(covariance, working_digits)
+        balls = deleted_balls(data, (), working_digits)
 
         with self.working():
             self._eigenvalues, self._vectors = np.array(balls.values), balls.vectors
@@ -60,7 +58,7 @@ class Digits:
 
     def evaluate(self, formula: Generated, rows: Indices, components: Indices, radius: bool) -> list[Array]:
         size = rows.shape[1]
-        centred = arb_mat(self._data.rows(rows.ravel().tolist()) - _ones(rows.size) * self._mean)
+        centred = arb_mat(self._data.centred(rows.ravel().tolist()))
         scores = np.array((centred * self._vectors).tolist()).reshape(*rows.shape, self.p)
         eps = np.array([arb(size) / (self.n - size)])
         balls = formula(self._eigenvalues, scores[:, 0] if size == 1 else scores, eps, components)
@@ -71,9 +69,7 @@ class Digits:
         return 2 * self._widest_cluster * self.n / (self.n - size)
 
     def enclose(self, subsets: Subsets, components: int) -> tuple[Array, Array]:
-        balls = [
-            eigenballs(self._data.covariance(rows), self._digits).values[:components] for rows in subsets
-        ]
+        balls = [deleted_balls(self._data, rows, self._digits).values[:components] for rows in subsets]
         return (
             np.array([[to_mpf(ball.lower()) for ball in row] for row in balls]),
             np.array([[to_mpf(ball.upper()) for ball in row] for row in balls]),
@@ -81,7 +77,3 @@ class Digits:
 
     def in_data_units(self, values: Array, outward: int = 0) -> Array:
         return self.numbers(values)
-
-
-def _ones(count: int) -> fmpq_mat:
-    return fmpq_mat(count, 1, [1] * count)

@@ -2,7 +2,7 @@
 
 from numeric.precise.balls import bits_for, frobenius_bound, to_matrix, to_mpf, working_precision
 from numeric.precise.covariance import ExactData
-from numeric.precise.eigenpairs import Eigenpairs, deletion, eigh
+from numeric.precise.eigenpairs import Eigenpairs, deleted_balls, deletion, eigh
 from numeric.precise.enclosure import EigenBalls, eigenballs
 from numeric.precise.exact import rational, rational_matrix, symmetric_matrix
 
@@ -11,6 +11,7 @@ __all__ = [
     "Eigenpairs",
     "ExactData",
     "bits_for",
+    "deleted_balls",
     "deletion",
     "eigenballs",
     "eigh",

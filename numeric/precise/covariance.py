@@ -1,6 +1,6 @@
 """The exact covariance of the rows that remain."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -30,6 +30,11 @@ class ExactData:
     def rows(self, rows: Iterable[int]) -> fmpq_mat:
         """These rows of the data."""
         return fmpq_mat(self._select(rows)) / self._denominator
+
+    def centred(self, rows: Sequence[int]) -> fmpq_mat:
+        """These rows, less the mean of all rows."""
+        sums = fmpz_mat(len(rows), 1, [1] * len(rows)) * self._moments[0]
+        return fmpq_mat(self.n * self._select(rows) - sums) / (self.n * self._denominator)
 
     def covariance(self, deleted: Iterable[int] = (), ddof: int = 0) -> fmpq_mat:
         """The covariance of the other rows about their own mean. Its cost does not grow with n."""

@@ -1,6 +1,6 @@
 """Eigenpairs to any number of digits, as mpmath numbers with rigorous bounds."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -56,11 +56,16 @@ def deletion(X: Any, deleted: Iterable[int], digits: int = 50, ddof: int = 0) ->
     n, p = table.values.shape
     check_size(p, digits)
     deleted = check_deleted(deleted, n)
-    data, remaining = ExactData(table), n - len(deleted)
-    if p > 2 * remaining:
-        rows = data.rows(sorted(set(range(n)) - set(deleted)))
-        return _midpoints(wide_eigenballs(rows, remaining - ddof, digits))
-    return _midpoints(eigenballs(data.covariance(deleted, ddof), digits))
+    return _midpoints(deleted_balls(ExactData(table), deleted, digits, ddof))
+
+
+def deleted_balls(data: ExactData, deleted: Sequence[int], digits: int, ddof: int = 0) -> EigenBalls:
+    """`deletion` in balls, for data that is converted once and used for many subsets."""
+    remaining = data.n - len(deleted)
+    if data.p > 2 * remaining:
+        rows = data.rows(sorted(set(range(data.n)) - set(deleted)))
+        return wide_eigenballs(rows, remaining - ddof, digits)
+    return eigenballs(data.covariance(deleted, ddof), digits)
 
 
 def _midpoints(balls: EigenBalls) -> Eigenpairs:

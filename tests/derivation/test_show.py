@@ -60,3 +60,8 @@ def test_bad_names(eigenshift, arguments, message):
     result = eigenshift("show", *arguments)
     assert (result.exit_code, result.stdout) == (2, "")
     assert message in result.stderr
+
+
+def test_a_pipe_in_a_legacy_code_page_gets_utf8(copy):
+    result = copy.run("-m", "derive.cli", "show", "gamma(1)", PYTHONIOENCODING="cp1252")
+    assert result.stdout.startswith("γ₁ = ⟨M⟩")
