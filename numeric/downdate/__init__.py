@@ -2,13 +2,12 @@
 
 from numeric.downdate.fit import DEFAULT_RTOL, Fit
 from numeric.downdate.promise import MIN_RTOL, check_rtol, full_eigenvalues
-from numeric.downdate.stages import cancels, deleted_eigenvalues, enclose
+from numeric.downdate.stages import deleted_eigenvalues, enclose
 
 __all__ = [
     "DEFAULT_RTOL",
     "MIN_RTOL",
     "Fit",
-    "cancels",
     "check_rtol",
     "deleted_eigenvalues",
     "enclose",

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from numeric.arguments import Floats, Indices, Subsets
 from numeric.downdate import secular
 from numeric.downdate.fit import DEFAULT_RTOL, Fit
 from numeric.downdate.leverage import tighten
 from numeric.downdate.promise import broken, check_rtol, full_eigenvalues, unreachable, unscale
-from numeric.downdate.rounding import MARGIN, blocks
+from numeric.downdate.rounding import CACHE_CELLS, MARGIN, blocks
 from numeric.downdate.screen import Screen
 from numeric.downdate.subsets import LARGEST_ITERATED, diagonalise, iterate
 from numeric.progress import progress
@@ -66,19 +65,6 @@ def enclose(fit: Fit, subsets: Subsets, components: int, rtol: float = 0) -> tup
     return results[0].T, results[1].T
 
 
-def cancels(fit: Fit, subsets: Subsets, components: int, rtol: float = DEFAULT_RTOL) -> NDArray[np.bool_]:
-    """Which subsets the downdate cannot serve, so that they need `fit.without(rows, rtol)`.
-
-    >>> from numeric.arguments import check_subsets
-    >>> cancels(Fit(np.array([[1.0], [2.0], [4.0], [1e9]])), check_subsets(None, 4), 1)
-    array([False, False, False,  True])
-    """
-    results = np.zeros((2, components, len(subsets)))
-    for rows, values, bounds in _batches(fit, subsets, rtol, results):
-        bounds[:, _cancelled(fit, rows, values, bounds, rtol)] = np.inf
-    return np.asarray(np.isinf(results[1, 0]))
-
-
 def _batches(
     fit: Fit, subsets: Subsets, rtol: float, results: Floats
 ) -> Iterator[tuple[Indices, Floats, Floats]]:
@@ -86,7 +72,7 @@ def _batches(
     d, components = len(fit.eigenvalues), results.shape[1]
     aim = 0 if len(subsets.rows) * components * fit.rank <= SMALL_WORK else min(rtol, 0.01) / 2
     screen = cache(lambda live: Screen(fit, live, aim))
-    cost = max(d, 8) if len(subsets.rows) == len(subsets) else max(d, 8, d * d // 16)
+    cost = max(d, 16) if len(subsets.rows) == len(subsets) else max(d, 16, d * d // 16)
     for part in blocks(len(subsets), BATCH_CELLS // cost):
         batch = Subsets(subsets.rows, subsets.starts[part.start : part.stop + 1])
         for positions, rows in batch.by_size():
@@ -107,8 +93,9 @@ def _batches(
 
 def _single_rows(screen: Screen, rows: Indices, values: Floats, bounds: Floats, aim: float) -> None:
     screen.run(rows, values, bounds)
-    k, missed = np.divmod(np.flatnonzero(~(bounds <= screen.enough)), len(rows))
-    if missed.size:
+    entries = np.flatnonzero(~(bounds <= screen.enough))
+    for part in blocks(len(entries), CACHE_CELLS // 2):
+        k, missed = np.divmod(entries[part], len(rows))
         found = secular.solve(screen.fit, rows[missed], k, values[k, missed], aim)
         values[k, missed], bounds[k, missed] = found
 

@@ -5,7 +5,7 @@ import pytest
 
 import numeric
 from numeric.arguments import check_subsets
-from numeric.downdate import Fit, cancels, deleted_eigenvalues, enclose, full_eigenvalues
+from numeric.downdate import Fit, deleted_eigenvalues, enclose, full_eigenvalues
 from numeric.testing import KINDS, hard_batch
 from tests.downdate.oracle import assert_promise, escapes, exact_eigenvalues, gaussian, plus_minus, rotated
 
@@ -173,7 +173,6 @@ def test_only_the_deletions_that_cancel_are_refitted(refits):
     subsets = [[0], [30], [1, 2], [3, 30]]
     assert_promise(X, subsets)
     assert [rows.tolist() for rows in refits] == [[30], [3, 30]]
-    assert cancels(Fit(X), check_subsets(subsets, 31), 3).tolist() == [False, True, False, True]
 
 
 def test_a_fit_of_remaining_rows_can_be_downdated_and_refitted():
@@ -183,7 +182,7 @@ def test_a_fit_of_remaining_rows_can_be_downdated_and_refitted():
 
 
 def test_mixed_sizes_keep_their_order_across_batches(monkeypatch):
-    monkeypatch.setattr("numeric.downdate.stages.BATCH_CELLS", 32)
+    monkeypatch.setattr("numeric.downdate.stages.BATCH_CELLS", 64)
     rng = np.random.default_rng(0)
     assert_promise(
         gaussian(40, 4), [rng.choice(40, rng.choice([1, 2, 30]), replace=False) for _ in range(30)]

@@ -49,7 +49,7 @@ def test_the_screen_is_right_whatever_the_formula_says(sample, aim, fault, monke
 
 
 @pytest.mark.parametrize(
-    ("n", "p", "order", "dtype"), [(20_000, 3, 1, "f4"), (8_000, 40, 2, "f4"), (2_000, 8, 2, "f8")]
+    ("n", "p", "order", "dtype"), [(20_000, 3, 1, "f4"), (8_000, 40, 2, "f4"), (2_000, 12, 2, "f8")]
 )
 def test_the_formulas_settle_nearly_every_entry_of_large_data(n, p, order, dtype, monkeypatch):
     fit = Fit(rotated(gaussian(n, p) / np.sqrt(np.arange(1, p + 1))))
