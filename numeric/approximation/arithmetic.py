@@ -16,6 +16,9 @@ from numeric.reading import Table
 Array = NDArray[Any]
 Generated = Callable[..., Any]
 
+_ENDS_RTOL = 1e-13
+"""About the level of the rounding terms, so narrower ends would gain nothing."""
+
 
 class Arithmetic(Protocol):
     """Eigenvalues are in units of its own choice. The model is S̃ as built from its eigenpairs and scores."""
@@ -83,7 +86,7 @@ class Float64:
         return self._fit.rho(size)
 
     def enclose(self, subsets: Subsets, components: int) -> tuple[Array, Array]:
-        values, errors = enclose(self._fit, subsets, components, MIN_RTOL)
+        values, errors = enclose(self._fit, subsets, components, _ENDS_RTOL)
         errors = errors + 2 * UNIT_ROUNDOFF * (values + errors)
         return np.maximum(values - errors, 0), values + errors
 

@@ -75,8 +75,6 @@ class _Certificate(NamedTuple):
     rounding: Array
     eta: Array
     gap: Array
-    lower: Array
-    upper: Array
 
 
 class Approximation:
@@ -115,7 +113,8 @@ class Approximation:
         """
         if self._kind == "eigenvector":
             return np.where(self.bounds["13"] < 1, self.bounds["7"] ** 0.5, self._arithmetic.numbers(np.inf))
-        lower, upper, estimates = self._certificate.lower, self._certificate.upper, self._estimates
+        estimates = self._estimates
+        lower, upper = (end[:, : len(self.tied)] for end in self._ends)
         distance = np.maximum(estimates - lower, upper - estimates)
         distance += 8 * self._arithmetic.roundoff * (abs(estimates) + distance)
         return self._reported(np.where(distance < np.inf, distance, np.inf), outward=1)
@@ -138,7 +137,7 @@ class Approximation:
     @_on_demand
     def intervals(self) -> Array:
         """The Krylov–Weinstein intervals, widened for rounding, with their two ends on a last axis."""
-        q, rounding, eta, *_ = self._certificate
+        q, rounding, eta, _ = self._certificate
         lower, upper = paper.krylov_weinstein(q, eta + rounding)
         return np.stack([self._reported(lower, outward=-1), self._reported(upper, outward=1)], axis=-1)
 
@@ -149,7 +148,7 @@ class Approximation:
         "7": ‖φ̃_k − φ̃(m)‖². "8" and "12": |λ̃_k − q(m)|. "9": the cosine, from below. "13": the sine.
         "16": the tangent, for the first and the last component.
         """
-        _, rounding, eta, gap, *_ = self._certificate
+        _, rounding, eta, gap = self._certificate
         numbers, p = self._arithmetic.numbers, self._arithmetic.p
         positive, separated = gap > 0, paper.separated(eta, gap)
         is_outer = np.isin(np.arange(len(self.tied)), (0, p - 1))
@@ -185,7 +184,7 @@ class Approximation:
 
     @_on_demand
     def _certificate(self) -> _Certificate:
-        arithmetic, count = self._arithmetic, len(self.tied)
+        arithmetic = self._arithmetic
         q, q_radius = self._evaluate("rayleigh", self._vector_order, radius=True)
         square, square_radius = self._evaluate("residual", self._vector_order, radius=True)
 
@@ -197,9 +196,12 @@ class Approximation:
             doubt = doubt + 3 * self._vectors[1] * self._norm_bound
         eta, rounding = (abs(square) + square_radius) ** 0.5 + doubt, q_radius + doubt
 
-        lower, upper = arithmetic.enclose(self.subsets, min(count + 1, arithmetic.p))
-        gap, lower, upper = paper.refine(q, eta, lower, upper, rounding)
-        return _Certificate(q, rounding, eta, gap, lower[:, :count], upper[:, :count])
+        return _Certificate(q, rounding, eta, paper.refine(q, eta, *self._ends, rounding)[0])
+
+    @_on_demand
+    def _ends(self) -> tuple[Array, Array]:
+        """Around each exact eigenvalue that was asked for, and around the next."""
+        return self._arithmetic.enclose(self.subsets, min(len(self.tied) + 1, self._arithmetic.p))
 
     def _evaluate(self, kind: str, order: int, radius: bool = False) -> list[Array]:
         """A generated formula on every subset, a block at a time, and its radius if asked."""
