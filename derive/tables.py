@@ -8,16 +8,16 @@ from typing import Any, NamedTuple
 import mpmath
 import numpy as np
 
-from derive.claims.cases import deleted_balls
 from derive.cli.output import Latex, render_table
 from numeric import approximate
 from numeric.arguments import Indices, SubsetsLike, check_digits, check_integer, check_subsets
-from numeric.precise import ExactData, bits_for, to_mpf, working_precision
+from numeric.precise import ExactData, bits_for, deleted_balls, to_mpf, working_precision
 from numeric.progress import progress
 from numeric.reading import Table
 
 MOST_SUBSETS = 5_000
-FEWEST_DIGITS = 15
+FEWEST_DIGITS = 20
+"""With fewer, the errors of q(1) would be lost in rounding."""
 
 
 class Column(NamedTuple):
@@ -113,8 +113,12 @@ def compare(
             found.append(_exact(data, rows, pair, ddof, digits + 10))
             advance(1)
         values["exact"], values["sine_0"], values["sine_1"] = np.moveaxis(np.array(found), 2, 0)
-        with np.errstate(invalid="ignore"):
-            values |= {f"{key}_error": values[key] - values["exact"] for key, _, _ in _APPROXIMATIONS}
+        allowance = mpmath.mpf(10) ** -digits
+        for key, _, _ in _APPROXIMATIONS:
+            values[f"{key}_error"] = _chopped(
+                values[key] - values["exact"], values["exact"][:, :1] * allowance
+            )
+        values |= {key: _chopped(values[key], allowance) for key in ("sine_0", "sine_1")}
     labels = iter(table.row_labels(checked.rows.tolist()))
     return Comparison([", ".join(next(labels) for _ in rows) for rows in checked], chosen, ddof, values)
 
@@ -139,6 +143,11 @@ def render(comparison: Comparison, kinds: Sequence[str], format: str) -> str:
     return "\n".join(pages)
 
 
+def _chopped(values: Any, rounding: Any) -> Any:
+    with np.errstate(invalid="ignore"):
+        return np.where(abs(values) < rounding, mpmath.mpf(0), values)
+
+
 def _check_count(count: int) -> None:
     if count > MOST_SUBSETS:
         raise ValueError(
@@ -149,12 +158,12 @@ def _check_count(count: int) -> None:
 
 def _exact(data: ExactData, rows: tuple[int, ...], vectors: Any, ddof: int, digits: int) -> list[list[Any]]:
     """For each component: λ̃, and the sine from its eigenvector to each of its unit `vectors`."""
-    balls, remaining, found = deleted_balls(data, rows, digits), data.n - len(rows), []
+    balls, found = deleted_balls(data, rows, digits, ddof), []
     for k, candidates in enumerate(vectors):
         exact = np.array([to_mpf(balls.vectors[j, k]) for j in range(data.p)])
         sines = [
             mpmath.norm(list(vector - exact * (vector @ exact))) if (k,) in balls.clusters else mpmath.nan
             for vector in candidates
         ]
-        found.append([to_mpf(balls.values[k]) * remaining / (remaining - ddof), *sines])
+        found.append([to_mpf(balls.values[k]), *sines])
     return found

@@ -10,8 +10,7 @@ import numpy as np
 from flint import arb_mat, fmpq_mat
 
 from numeric import bounds
-from numeric.precise import EigenBalls, ExactData, eigenballs, to_mpf
-from numeric.precise.wide import wide_eigenballs
+from numeric.precise import deleted_balls, to_mpf
 
 if TYPE_CHECKING:
     from derive.claims.study import Study
@@ -24,14 +23,6 @@ Array = Any
 def midpoints(matrix: Any) -> Array:
     """A flint matrix as an array of mpmath numbers."""
     return np.array([[to_mpf(ball) for ball in row] for row in arb_mat(matrix).tolist()])
-
-
-def deleted_balls(data: ExactData, rows: tuple[int, ...], digits: int) -> EigenBalls:
-    """The eigenpairs of the covariance of the other rows."""
-    remaining = data.n - len(rows)
-    if data.p > 2 * remaining:
-        return wide_eigenballs(data.rows(sorted(set(range(data.n)) - set(rows))), remaining, digits)
-    return eigenballs(data.covariance(rows), digits)
 
 
 def generated(module: str) -> Any:
@@ -78,7 +69,7 @@ class Deletion:
     def __init__(self, study: "Study", rows: tuple[int, ...]) -> None:
         self.study, self.rows, self.size = study, rows, len(rows)
         self.where = f"row{'s' * (self.size > 1)} {', '.join(map(str, study.table.row_numbers[list(rows)]))}"
-        self.centred = study.data.rows(rows) - fmpq_mat([[1]] * self.size) * study.mean
+        self.centred = study.data.centred(rows)
         self._balls = deleted_balls(study.data, rows, study.working_digits)
         self.exact = np.array([to_mpf(value) for value in self._balls.values])
         self._values: dict[tuple[str, int], dict[int, Any]] = {}

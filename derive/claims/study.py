@@ -11,14 +11,14 @@ import numpy as np
 from flint import fmpq_mat
 
 import numeric
-from derive.claims.cases import Deletion, deleted_balls
+from derive.claims.cases import Deletion
 from numeric.arguments import check_digits, check_subsets
-from numeric.precise import ExactData, bits_for, to_mpf, working_precision
+from numeric.precise import ExactData, bits_for, deleted_balls, to_mpf, working_precision
 from numeric.precise.enclosure import check_size, find_clusters
 from numeric.reading import as_table, soil
 
 FEWEST_DIGITS = 15
-"""Any fewer would let real violations pass as rounding."""
+"""With fewer, real violations would pass as rounding."""
 ALL_COMPONENTS_UP_TO = 24
 EXCERPT_ROWS, EXCERPT_COLUMNS, EXCERPT_DIGITS = 100, 5, 100
 MOST_SUBSETS, LARGEST_SUBSET = 20, 8
@@ -38,7 +38,6 @@ class Study:
         check_subsets(None, self.n)
         check_size(self.p, self.digits)
         self.data = ExactData(self.table)
-        self.mean = fmpq_mat([[1] * self.n]) * self.data.rows(range(self.n)) / self.n
         self.notes: list[str] = []
         self._deletions: dict[tuple[int, ...], Deletion] = {}
 
@@ -87,11 +86,12 @@ class Study:
     def subsets(self) -> list[tuple[int, ...]]:
         """Single rows and then larger subsets, as many as some seconds allow."""
         rng = np.random.default_rng(SEED)
+        # A fixed model of the cost, not a clock, so that every machine draws the same sample.
         work = self.working_digits / 130
         seconds = (0.01 + 4e-4 * self.p * len(self.components)) * (
             0.8 + 0.2 * work**1.7
         ) + 8e-7 * self.p**3 * work
-        count = int(np.clip(10 / seconds, 3, 200))
+        count = int(np.clip(10 / seconds, 2, 200))
         rows = self._choose_rows(count - count // 5, rng)
         subsets = self._choose_subsets(int(np.clip(count // 5, 1, MOST_SUBSETS)), rng)
         return [*((row,) for row in rows), *subsets]
@@ -116,7 +116,7 @@ class Study:
             return self
         part = Study(self.table.exact()[:EXCERPT_ROWS, :EXCERPT_COLUMNS], min(self.digits, EXCERPT_DIGITS))
         self.notes.append(
-            f"Quadratures and orders of convergence: the first {part.n} rows and {part.p} columns, "
+            f"Projectors and orders of convergence: the first {part.n} rows and {part.p} columns, "
             f"at {part.digits} digits."
         )
         return part
@@ -151,23 +151,19 @@ class Study:
         ranking = np.argsort(-numeric.influence(values, components=min(self.p, 3)).scores, kind="stable")
         top = (count + 1) // 2
         self.notes.append(
-            f"Deleted singly: the {top} most influential rows and a seeded sample of {count - top} more."
+            f"Deleted singly: the most influential rows ({top}) and a seeded sample ({count - top})."
         )
         return [*ranking[:top].tolist(), *rng.choice(ranking[top:], count - top, replace=False).tolist()]
 
     def _choose_subsets(self, count: int, rng: np.random.Generator) -> list[tuple[int, ...]]:
         sizes = range(2, min(self.n - 2, LARGEST_SUBSET) + 1)
         if sum(comb(self.n, size) for size in sizes) <= count:
-            subsets, how = [rows for size in sizes for rows in combinations(range(self.n), size)], "all"
+            how, subsets = "all", [rows for size in sizes for rows in combinations(range(self.n), size)]
         else:
-            draws = (rng.choice(self.n, sizes[i % len(sizes)], replace=False) for i in range(count))
-            subsets, how = (
-                sorted({tuple(sorted(rows.tolist())) for rows in draws}, key=len),
-                "a seeded sample of",
-            )
+            draws = (rng.choice(self.n, sizes[i % len(sizes)], replace=False).tolist() for i in range(count))
+            how, subsets = "a seeded sample", sorted({tuple(sorted(rows)) for rows in draws}, key=len)
         if subsets:
-            largest = len(subsets[-1])
-            self.notes[-1] += (
-                f" Together: {how} {len(subsets)} subset{'s' * (len(subsets) > 1)} of {'2 to ' * (largest > 2)}{largest} rows."
+            self.notes.append(
+                f"Deleted together: subsets of up to {len(subsets[-1])} rows, {how} ({len(subsets)})."
             )
         return subsets

@@ -43,8 +43,8 @@ def test_large_data_is_sampled_with_its_most_influential_rows_and_says_so():
     study = Study(X, 15)
     assert study.subsets[0] == (1234,)
     assert study.subsets == Study(X, 15).subsets
-    assert "most influential rows and a seeded sample" in study.notes[0]
-    assert (study.excerpt.n, "the first 100 rows" in study.notes[1]) == (100, True)
+    assert "most influential rows (80) and a seeded sample" in study.notes[0]
+    assert (study.excerpt.n, "the first 100 rows" in study.notes[-1]) == (100, True)
 
 
 def test_many_components_are_sampled_with_the_first_and_the_last():

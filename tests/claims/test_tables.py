@@ -94,3 +94,11 @@ def test_bad_input(eigenshift, arguments, message):
         "tables", *arguments, input="x,y\n" + "".join(f"{i % 7},{i % 5}\n" for i in range(200))
     )
     assert (result.exit_code, message in result.stderr) == (2, True)
+
+
+def test_tables_start_without_sympy(copy):
+    assert copy.run("-c", "import sys, derive.tables; print('sympy' in sys.modules)").stdout == "False\n"
+
+
+def test_an_exact_approximation_shows_no_rounding_as_its_error(rows):
+    assert set(column(rows("-", input="x\n1\n2\n7\n"), "q_0_error", 1).values()) == {0}
