@@ -52,7 +52,8 @@ def command(
     from derive.relations import report
     from derive.relations.checking import BUDGET, check
 
-    if data is None and (delete or any(value not in (None, False) for value in reader.options.values())):
+    given = [name for name, value in reader.options.items() if value is not None and name != "drop_missing"]
+    if data is None and (delete or given or reader.options["drop_missing"]):
         raise ValueError("--delete and the reading options describe a table, so give --data FILE too")
     table = None if data is None else reader.load(data)
     subsets = table.subsets(delete) if table and delete else None

@@ -6,6 +6,7 @@ from itertools import count
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from numeric.arguments import Floats
 from numeric.testing import KINDS, hard_batch
@@ -13,7 +14,7 @@ from numeric.testing import KINDS, hard_batch
 MAX_COUNT = 2**20
 """How often a row may repeat."""
 MAX_SIZE = 100_000
-_FIRST_BATCH, _BATCH = 100, 2_000
+_SHORT_BATCH, _BATCH = 100, 2_000
 
 
 @dataclass(frozen=True)
@@ -54,8 +55,9 @@ class Batch:
 
     def complexity(self) -> Floats:
         """Lower for the cases that are easier to read."""
-        entries: Floats = np.log2(1 + abs(self.rows)).sum(axis=(1, 2))
-        return entries + 10 * np.log2(self.counts).sum(axis=1) + 10 * abs(self.scales)
+        bits: Floats = np.log2(1 + abs(self.rows)).sum(axis=(1, 2))
+        bits += 10 * np.log2(self.counts).sum(axis=1) + 10 * abs(self.scales)
+        return bits
 
 
 def kind_of(k: int, p: int) -> str:
@@ -63,42 +65,41 @@ def kind_of(k: int, p: int) -> str:
 
 
 def batches(rng: Generator, kind: str, size: int | None, decades: int) -> Iterator[Batch]:
-    """Endless batches: tiny ones first, then each kind of hard data in turn, with rows repeated or not.
+    """Endless batches of each family of hard data in turn, scaled by up to 10**±decades.
 
-    Scales reach 10**±decades.
+    The first two are as plain as can be, and the first laps are short, so that a small budget sees all kinds.
     """
-    fewest = 3 if kind == "interior" else 2
     for turn in count():
-        family, lap = KINDS[turn % len(KINDS)], turn // len(KINDS)
-        length = _FIRST_BATCH if turn < 2 else _BATCH
-        p = fewest + (int(rng.choice([0, 1, 2, 3], p=[0.4, 0.4, 0.15, 0.05])) if turn >= 2 else 0)
-        cut = 1 if turn < 2 else int(rng.integers(1, min(size or 3, 3) + 1))
-        n = cut + (int(rng.integers(2, p + 4)) if turn >= 2 else p + 1)
+        lap, position = divmod(turn, len(KINDS))
+        family, length = KINDS[position], _SHORT_BATCH if lap < 2 else _BATCH
+        p = 3 if kind == "interior" else 2
+        cut, n = 1, p + 2
+        if turn >= 2:
+            p += int(rng.choice(4, p=[0.4, 0.4, 0.15, 0.05]))
+            cut = int(rng.integers(1, min(size or 3, 3) + 1))
+            n = cut + int(rng.integers(2, p + 4))
         if family in ("symmetric", "tie", "near tie"):
             n = max(n, 2 * p - 2 * int(rng.integers(2)))
         rows = hard_batch(family, rng, length, n, p)
         if family == "symmetric":
             rows = _shuffled(rows, rng)
         k = {"first": 0, "interior": int(rng.integers(1, max(p - 1, 2))), "last": p - 1}[kind]
-        scales = np.zeros(length)
-        if decades and turn % 2 == 0 and turn:
-            scales = rng.integers(-decades, decades + 1, length) * rng.integers(2, size=length) * 1.0
-        repeat = turn >= 2 and (turn + lap // 2) % 2 == 1
-        yield Batch(rows, _counts(rng, length, n, cut, size, repeat), cut, k, scales)
+        # Half of the cases are scaled and half have repeated rows, apart from the first two batches.
+        scaled, repeated = rng.random((2, length)) < 0.5 * (turn >= 2)
+        scales = scaled * rng.integers(-decades, decades + 1, length).astype(float)
+        yield Batch(rows, _counts(rng, n, cut, size, repeated), cut, k, scales)
 
 
 def _shuffled(rows: Floats, rng: Generator) -> Floats:
     return np.take_along_axis(rows, rng.random(rows.shape[:2]).argsort(axis=1)[:, :, None], axis=1)
 
 
-def _counts(rng: Generator, length: int, n: int, cut: int, size: int | None, repeat: bool) -> Floats:
-    counts = np.ones((length, n))
-    if repeat:
-        # Some of the rows are repeated, all equally often, so that ε is as likely to be large as small.
-        often = np.round(MAX_COUNT ** (rng.random((length, 1)) ** 2))
-        chosen = rng.random((length, n)) < rng.choice([0.3, 1], (length, 1))
-        deleted_only = rng.random((length, 1)) < 0.3
-        counts = np.where(chosen & ((np.arange(n) < cut) == deleted_only), often, counts)
+def _counts(rng: Generator, n: int, cut: int, size: int | None, repeated: NDArray[np.bool_]) -> Floats:
+    """Some deleted rows repeat, which makes ε large, or else some of the others, which makes it small."""
+    shape = len(repeated), 1
+    often = np.round(MAX_COUNT ** (rng.random(shape) ** 2))
+    chosen = repeated[:, None] & (rng.random((len(repeated), n)) < rng.choice([0.3, 1], shape))
+    counts = np.where(chosen & ((np.arange(n) < cut) == (rng.random(shape) < 0.3)), often, 1.0)
     if size:
         counts[:, :cut] = size // cut
         counts[:, 0] += size % cut

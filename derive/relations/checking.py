@@ -80,7 +80,6 @@ def _decide(relation: Relation, kind: str, size: int | None, seed: int, budget: 
         # A claim about nothing would be true, but is never called proved.
         if (search.closest or not relation.denominators) and (proof := prove(relation, kind, size)):
             return replace(verdict, status="proved", proof=proof)
-        search.is_identity = relation.strict and bool(prove(replace(relation, comparison="="), kind, size))
         search.run(budget // search.effort)
 
     verdict = replace(verdict, cases_tried=search.tried)

@@ -89,7 +89,7 @@ class Combinations:
         """The columns of `depth` facts in which this monomial arises, each with its sign there."""
         if depth == 0:
             return [((monomial, ()), self._sign(monomial))] if self._sign(monomial) else []
-        covers = {}
+        covers: dict[tuple[Column, int], None] = {}
         for rest, sign, position in self._divisions(monomial):
             for (cofactor, others), other_sign in self._covers(rest, depth - 1):
                 self.work.spend(1)

@@ -10,10 +10,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from derive.relations.cases import kind_of
-from derive.relations.judging import DIGITS, Deletion, Judge, printable_sides
+from derive.relations.judging import (
+    DIGITS,
+    Deletion,
+    Judge,
+    Spectrum,
+    ball_spectrum,
+    exact_spectrum,
+    printable_sides,
+)
 from derive.relations.tree import Relation
 from numeric.arguments import SubsetsLike, check_subsets
-from numeric.precise import ExactData
+from numeric.precise import ExactData, deleted_balls
 from numeric.precise.enclosure import check_size
 from numeric.progress import progress
 from numeric.reading import Table
@@ -62,19 +70,23 @@ def gather(relation: Relation, table: Table, size: int | None, subsets: SubsetsL
         raise ValueError(f"the size is {size}, so each subset must have that many rows; leave the size out")
 
     data = ExactData(table)
-    rows = np.array(data.rows(range(n)).tolist())
-    mean, judge = rows.sum(axis=0) / n, Judge(relation, data.covariance())
+    judge = Judge(relation, data.covariance())
     counts, broken = dict.fromkeys(OUTCOMES, 0), []
     with progress(len(checked), "Evaluating the relation") as advance:
         for subset in checked:
-            after = partial(data.covariance, subset)
-            deletion = Deletion(rows[list(subset)] - mean, [1] * len(subset), n - len(subset), after)
+            rows = np.array(data.centred(subset).tolist())
+            after = partial(_after, data, subset)
+            deletion = Deletion(rows, [1] * len(subset), n - len(subset), after)
             for k, finding in sorted(judge.findings(deletion, components).items()):
                 counts[finding.outcome] += 1
                 if finding.outcome == "broken":
                     broken.append(Breach(subset, k, *printable_sides(finding)))
             advance(1)
     return Evidence(counts, broken, len(checked), is_sample)
+
+
+def _after(data: ExactData, subset: tuple[int, ...], digits: int) -> Spectrum:
+    return exact_spectrum(data.covariance(subset)) or ball_spectrum(deleted_balls(data, subset, digits))
 
 
 def _sample(n: int, size: int, seed: int) -> Iterator[Iterable[int]]:

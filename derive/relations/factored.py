@@ -47,7 +47,7 @@ class Factored:
 
 def size(poly: Poly) -> int:
     """The number of terms, where one of high degree or with a long coefficient counts for several."""
-    return sum(1 + len(key) // 16 + weight.bit_length() // 128 for key, weight in poly.terms.items())
+    return sum(1 + len(key) // 8 + weight.bit_length() // 128 for key, weight in poly.terms.items())
 
 
 def expand(polys: Iterable[Poly], work: Work) -> Poly:

@@ -95,6 +95,11 @@ def gram_forms(names: set[str], kind: str) -> Iterator[Fact]:
         cross = _atom(u[::-1] + ("R" * ((i + j) // 2) or "Q") + v)
         if (i + j) % 2 == 0 and cross.atoms <= names:
             yield Fact(Poly.atom(left) * Poly.atom(right) - cross * cross, "Cauchy–Schwarz")
+        if kind == "first" and u == v and abs(i - j) == 1:
+            lower, higher = (Poly.atom(word) for word in sorted((left, right), key=lambda x: x.count("R")))
+            yield Fact(
+                (Poly.atom(LAMBDA) * higher + lower) * (-1) ** max(i, j), "no gap exceeds λ_k, since S ⪰ 0"
+            )
 
 
 def _atom(word: str) -> Poly:

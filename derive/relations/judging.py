@@ -11,7 +11,7 @@ from flint import arb, fmpq, fmpq_mat
 from derive.relations.cases import Case
 from derive.relations.space import After, Array, Eigenbasis
 from derive.relations.tree import Number, Quantity, Relation, evaluate
-from numeric.precise import bits_for, eigenballs, rational, to_mpf, working_precision
+from numeric.precise import EigenBalls, bits_for, eigenballs, rational, to_mpf, working_precision
 
 DIGITS = 50
 Outcome = Literal["holds", "broken", "equal", "tied", "undefined"]
@@ -38,7 +38,8 @@ class Deletion:
     """The distinct deleted rows, less the mean of all rows."""
     counts: Sequence[int]
     remaining: int
-    covariance: Callable[[], fmpq_mat]
+    after: Callable[[int], Spectrum]
+    """The spectrum of S̃, to so many digits."""
 
 
 class Judge:
@@ -77,10 +78,10 @@ class Judge:
 
         after, tied = After(), set()
         if self.relation.uses("sin"):
-            values, vectors, simple = _spectrum(deletion.covariance(), digits)
+            values, vectors, simple = deletion.after(digits)
             after, tied = After(values[ks], before.vectors.T @ vectors[:, ks]), set(ks) - simple
         elif self.relation.uses("exact"):
-            after = After(_spectrum(deletion.covariance(), digits).values[ks])
+            after = After(deletion.after(digits).values[ks])
         roots = np.frompyfunc(_root, 1, 1)
         columns = {x: space.quantity(x, after, roots) for x in self.relation.quantities}
         return {
@@ -109,10 +110,12 @@ def judge_case(relation: Relation, case: Case) -> Finding:
     rows = np.array([[fmpq(entry) for entry in row] for row in case.rows]) * fmpq(10) ** case.scale
     counts, cut = np.array(case.counts, dtype=object)[:, None], case.cut
     centred, S = _moments(rows, counts)
-    remaining = sum(case.counts[cut:])
-    deletion = Deletion(
-        centred[:cut], case.counts[:cut], remaining, lambda: _moments(rows[cut:], counts[cut:])[1]
-    )
+
+    def after(digits: int) -> Spectrum:
+        covariance = _moments(rows[cut:], counts[cut:])[1]
+        return exact_spectrum(covariance) or ball_spectrum(eigenballs(covariance, digits))
+
+    deletion = Deletion(centred[:cut], case.counts[:cut], sum(case.counts[cut:]), after)
     return Judge(relation, S).findings(deletion, [case.k])[case.k]
 
 
@@ -138,29 +141,34 @@ def _moments(rows: Array, counts: Array) -> tuple[Array, fmpq_mat]:
     return centred, fmpq_mat(((centred * counts).T @ centred).tolist()) / counts.sum()
 
 
-def _spectrum(A: fmpq_mat, digits: int) -> Spectrum:
-    entries = np.array(A.tolist())
-    diagonal = list(entries.diagonal())
-    if (entries == np.diag(diagonal)).all():
-        order = sorted(range(len(diagonal)), key=diagonal.__getitem__, reverse=True)
-        simple = {k for k, j in enumerate(order) if diagonal.count(diagonal[j]) == 1}
-        return Spectrum(entries.diagonal()[order], np.eye(len(order), dtype=object)[:, order], simple)
-    balls = eigenballs(A, digits)
+def exact_spectrum(A: fmpq_mat) -> Spectrum | None:
+    """The spectrum in rationals, if the matrix is diagonal."""
+    p = A.nrows()
+    if any(A[i, j] != 0 for i in range(p) for j in range(i)):
+        return None
+    order = sorted(range(p), key=lambda j: A[j, j], reverse=True)
+    values = [A[j, j] for j in order]
+    simple = {k for k, value in enumerate(values) if values.count(value) == 1}
+    return Spectrum(np.array(values), np.eye(p, dtype=object)[:, order], simple)
+
+
+def ball_spectrum(balls: EigenBalls) -> Spectrum:
     simple = {cluster[0] for cluster in balls.clusters if len(cluster) == 1}
     return Spectrum(np.array(balls.values), np.array(balls.vectors.tolist()), simple)
 
 
 def _eigenbasis(S: fmpq_mat, digits: int) -> Spectrum:
     """A cluster's columns are eigenvectors only at an exact tie, so the precision rises until all are."""
-    spectrum = _spectrum(S, digits)
-    if len(spectrum.simple) == S.nrows():
-        return spectrum
-    polynomial = S.charpoly()
-    distinct = S.nrows() - polynomial.gcd(polynomial.derivative()).degree()
-    while not isinstance(spectrum.values[0], fmpq) and len(eigenballs(S, digits).clusters) < distinct:
-        digits *= 2
-        spectrum = _spectrum(S, digits)
-    return spectrum
+    if exact := exact_spectrum(S):
+        return exact
+    balls = eigenballs(S, digits)
+    if len(balls.clusters) < S.nrows():
+        polynomial = S.charpoly()
+        distinct = S.nrows() - polynomial.gcd(polynomial.derivative()).degree()
+        while len(balls.clusters) < distinct:
+            digits *= 2
+            balls = eigenballs(S, digits)
+    return ball_spectrum(balls)
 
 
 def _root(square: Any) -> Any:

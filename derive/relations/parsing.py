@@ -140,7 +140,7 @@ class _Builder:
 
     def _product(self, children: list[Any], depth: int) -> Node:
         factors = [self.build(child, depth) for child in children[::2]]
-        pairs = zip(["*", *children[1::2]], factors, strict=True)
+        pairs = zip([Token("TIMES", "*"), *children[1::2]], factors, strict=True)
         return Product(tuple(self._raised(x, -1, sign) if sign == "/" else x for sign, x in pairs))
 
     def _unary(self, children: list[Any], depth: int) -> Node:

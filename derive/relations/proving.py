@@ -11,12 +11,12 @@ from derive.relations.certificate import Fact
 from derive.relations.factored import Factored, add
 from derive.relations.facts import theorems
 from derive.relations.signs import Signs
-from derive.relations.tree import Abs, Node, Power, Product, Relation, Sum, evaluate, is_constant, show
+from derive.relations.tree import Abs, Node, Power, Product, Relation, Sum, evaluate, is_constant, show, walk
 from derive.relations.wording import Lines, Wording, comparison
 from derive.relations.work import Exhausted, Work
 
-WORK = 600_000
-"""For each of the ways to a proof."""
+WORK = 200_000
+"""For each way to a proof. All of them together may take three times as much."""
 MAX_SPLITS = 6
 
 
@@ -35,12 +35,13 @@ def prove(relation: Relation, kind: str, size: int | None) -> str | None:
     lambda(1) - q(0) = ε²·α_k² ≥ 0
     where ...
     """
+    work = Work(3 * WORK)
     ways = [_Case.by_canonical_form, _Case.by_parts]
     ways += [_Case.by_cases] * any(isinstance(node, Abs) for node in relation.nodes)
     for full in (False, True) if has_more_to_expand(relation.quantities, size) else (False,):
         for way in ways:
             with suppress(Exhausted, _UnknownSign):
-                atoms = Atoms(size, full, Work(WORK))
+                atoms = Atoms(size, full, Work(WORK, work))
                 facts = list(theorems(relation.quantities, kind, size, atoms))
                 if (lines := way(_Case(relation, atoms, kind, facts))) is not None:
                     return _written(lines, relation, Wording(atoms.model))
@@ -52,6 +53,10 @@ def _written(lines: Lines, relation: Relation, wording: Wording) -> str:
     proviso += ["taken to be simple: λ̃_k"] * relation.uses("sin")
     first, *others = wording.definitions("\n".join(lines))
     return "\n".join([*lines, *proviso, f"where {first}", *(f"      {line}" for line in others)])
+
+
+def _is_bulky(node: Node) -> bool:
+    return any(isinstance(x, Abs) or (isinstance(x, Power) and isinstance(x.base, Sum)) for x in walk(node))
 
 
 def _once(lines: Lines) -> Lines:
@@ -148,8 +153,19 @@ class _Case:
         needs: list[list[tuple[Node, int, bool]]]
         match node:
             case Sum(parts):
-                needs = [[(part, sign, False)] for part in parts]
-                needs += [[(part, sign, True) for part in parts]] * strict
+                # Plain terms may offset each other, so they stay together unless each has the right sign.
+                is_right = [self._part(part, sign, False) is not None for part in parts]
+                apart = [
+                    x
+                    for x, right in zip(parts, is_right, strict=True)
+                    if all(is_right) or (right and _is_bulky(x))
+                ]
+                if not apart:
+                    return None
+                if rest := tuple(part for part in parts if part not in apart):
+                    apart.append(Sum(rest))
+                needs = [[(part, sign, False)] for part in apart]
+                needs += [[(part, sign, True) for part in apart]] * strict
             case Product((*others, last)):
                 signs = [1 if self._part(part, 1, strict) is not None else -1 for part in others]
                 needs = [[(part, x, strict)] for part, x in zip(others, signs, strict=True)]

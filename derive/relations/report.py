@@ -106,11 +106,11 @@ def _runs(numbers: list[int]) -> str:
 
 def _sides(left: Any, right: Any) -> str:
     """Ten digits of each, and their difference where that does not show."""
-    texts = [mpmath.nstr(side, 10).removesuffix(".0") for side in (left, right)]
-    hidden = texts[0] == texts[1] and left != right
-    return (
-        f"left = {texts[0]}, right = {texts[1]}" + f", left − right = {mpmath.nstr(left - right, 3)}" * hidden
+    first, second = (mpmath.nstr(side, 10).removesuffix(".0") for side in (left, right))
+    difference = (
+        f", left − right = {mpmath.nstr(left - right, 3)}" if first == second and left != right else ""
     )
+    return f"left = {first}, right = {second}{difference}"
 
 
 def _example_json(example: Example) -> dict[str, Any]:

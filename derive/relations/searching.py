@@ -1,12 +1,16 @@
 """Look for a counterexample: screen many cases in float64, and judge the most suspect ones in balls."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 from flint import arb
+from numpy.typing import NDArray
 
 from derive.relations.cases import Batch, Case, batches
 from derive.relations.judging import Finding, judge_case
+from derive.relations.proving import prove
 from derive.relations.screening import screen
 from derive.relations.shrinking import shrink
 from derive.relations.tree import Number, Relation
@@ -14,22 +18,20 @@ from numeric.arguments import Floats
 
 _FAR = np.inf, np.inf
 SHRINKING_TRIES = 200
-MAX_DECADES = 75
-"""Data is scaled by at most so many powers of ten, beyond which η² overflows."""
+MAX_DECADES = 152
+"""Data is scaled by at most so many powers of ten, beyond which variances overflow in float64."""
 
 
 class Search:
     """A seeded search for one kind of component, which can be taken up again where it stopped."""
 
     def __init__(self, relation: Relation, kind: str, size: int | None, seed: int) -> None:
-        self.relation, self.size = relation, size
+        self.relation, self.kind, self.size = relation, kind, size
         self.tried = 0
         """The cases in which the relation seemed to be defined."""
         self.counterexample: Case | None = None
         self.closest: Case | None = None
         """Of the cases judged in balls and found to be defined, the one with the least margin."""
-        self.is_identity = False
-        """Set this if the sides are proved equal. Then every defined case breaks a strict relation."""
         self.effort = (
             1 + sum((x.order or 0) ** 2 for x in relation.quantities) // 100 + len(relation.nodes) // 100
         )
@@ -42,7 +44,7 @@ class Search:
         self._batches = batches(self._rng, kind, size, decades)
 
     def run(self, budget: int, thorough: bool = True, until_defined: bool = False) -> None:
-        """Go on until `budget` cases are drawn. Unless `thorough`, judge only the clear failures."""
+        """Go on until `budget` cases are drawn. Unless `thorough`, judge only what may end the search."""
         while self.counterexample is None and self._drawn < budget and not (until_defined and self.closest):
             batch = next(self._batches)
             scores = screen(self.relation, batch)
@@ -58,12 +60,17 @@ class Search:
 
     def finding(self, case: Case) -> Finding:
         finding = judge_case(self.relation, case)
-        if finding.outcome == "equal" and self.is_identity:
+        if finding.outcome == "equal" and self.relation.strict and self._is_identity:
             return Finding("broken", finding.left, finding.left)
         return finding
 
+    @cached_property
+    def _is_identity(self) -> bool:
+        """If the sides are proved equal, every case in which they are defined breaks a strict relation."""
+        return prove(replace(self.relation, comparison="="), self.kind, self.size) is not None
+
     def _suspects(self, batch: Batch, scores: Floats, thorough: bool) -> Iterator[int]:
-        def best(chosen: Floats, order: Floats) -> list[int]:
+        def best(chosen: NDArray[np.bool_], order: Floats) -> list[int]:
             return [int(np.where(chosen, order, np.inf).argmin())] if chosen.any() else []
 
         whole = batch.scales >= 0
@@ -72,11 +79,13 @@ class Search:
             yield from best(whole & (scores < -1), scores)
             if not self.fails_scaled_down:
                 yield from best(~whole & (scores < -1), batch.complexity())
-        if thorough or (self.closest is None and self.relation.denominators):
+        needs_witness = self.relation.denominators and self.closest is None
+        if thorough or needs_witness or self.relation.strict:
             # What rounding hides may be an equality, or a failure by very little.
             hidden = whole & (abs(scores) <= 1)
             yield from best(hidden, batch.complexity())
             yield from best(hidden, self._rng.random(len(batch)))
+        if thorough or needs_witness:
             yield from best(whole & (scores > 1), scores)
 
     def _examine(self, case: Case) -> bool:

@@ -49,7 +49,7 @@ def _columns(case: Case) -> Iterator[Case]:
 
 def _rows(case: Case) -> Iterator[Case]:
     for i in range(len(case.rows)):
-        rows, counts = (x[:i] + x[i + 1 :] for x in (case.rows, case.counts))
+        rows, counts = case.rows[:i] + case.rows[i + 1 :], case.counts[:i] + case.counts[i + 1 :]
         yield Case(rows, counts, case.cut - (i < case.cut), case.k, case.scale)
 
 

@@ -16,8 +16,8 @@ from derive.relations.tree import Quantity
 from derive.relations.wording import Lines, Wording, comparison
 from derive.relations.work import Exhausted, Work
 
-# For each number of facts in a product: the work that one attempt may take.
-_ATTEMPTS = {1: 40_000, 2: 80_000, 3: 80_000}
+# How many facts a product may have in an attempt at a certificate, and how much work the attempt may take.
+_QUICK, _SUMS, _PAIRS, _TRIPLES = (1, 5_000), (1, 40_000), (2, 50_000), (3, 30_000)
 
 
 class Signs:
@@ -35,7 +35,7 @@ class Signs:
     def either(self, factor: Poly, strict: bool = False) -> tuple[int, Lines] | None:
         """The sign of a polynomial, if it has one that is easy to show."""
         for sign in (1, -1):
-            if (lines := self._certified(factor * sign, strict, 1)) is not None:
+            if (lines := self._certified(factor * sign, strict, *_QUICK)) is not None:
                 return sign, lines
         return None
 
@@ -61,16 +61,16 @@ class Signs:
         return next((lines for lines in self._attempts(poly, strict) if lines is not None), None)
 
     def _attempts(self, poly: Poly, strict: bool) -> Iterator[Lines | None]:
-        yield self._certified(poly, strict, 1)
+        yield self._certified(poly, strict, *_SUMS)
         for eta in self.etas:
             if own_atom(eta).atoms <= poly.atoms:
                 yield self._by_squaring(poly, eta, strict)
                 break
-        yield self._certified(poly, strict, 2)
-        yield self._certified(poly, strict, 3)
+        yield self._certified(poly, strict, *_PAIRS)
+        yield self._certified(poly, strict, *_TRIPLES)
 
-    def _certify(self, poly: Poly, strict: bool, depth: int) -> Lines | None:
-        work = Work(_ATTEMPTS[depth], self.work)
+    def _certify(self, poly: Poly, strict: bool, depth: int, limit: int) -> Lines | None:
+        work = Work(limit, self.work)
         with suppress(Exhausted):
             work.spend(100)
             roots = dict.fromkeys([*self.roots, *likely_roots(poly, work)])
@@ -107,5 +107,5 @@ class Signs:
         if any(own_atom(eta).atoms & factor.atoms for eta in self.etas for factor in value.powers):
             if min(value.powers.values()) < 0:
                 return None
-            return self._certified(value.numerator(self.work) * wanted, strict, 2)
+            return self._certified(value.numerator(self.work) * wanted, strict, *_PAIRS)
         return self.of(value, wanted, strict)

@@ -7,7 +7,7 @@ from math import gcd
 
 from derive.algebra import EPS, Monomial, Poly
 from derive.relations.combination import quotient
-from derive.relations.factored import expand
+from derive.relations.factored import expand, size
 from derive.relations.work import Work
 
 
@@ -24,7 +24,7 @@ def likely_roots(poly: Poly, work: Work) -> list[Poly]:
 def _completions(poly: Poly, work: Work) -> Iterator[Poly]:
     """Complete the square in one atom after another, wherever that needs no division."""
     for atom in sorted(poly.atoms, key=lambda atom: (atom == EPS, atom)):
-        work.spend(len(poly.terms))
+        work.spend(size(poly))
         powers = poly.collect(atom)
         if max(powers, default=0) != 2 or 1 not in powers or len(powers[2].terms) > 1:
             continue
@@ -48,6 +48,7 @@ def _binomials(poly: Poly, work: Work) -> Iterator[Poly]:
         work.spend(len(terms) ** 2 // 2)
         for (x, a), (y, c) in combinations(terms, 2):
             if a * c > 0 and (b := poly.terms.get(tuple(sorted(odd + x + y)))):
+                work.spend(60)
                 alike = 1 if a * b > 0 else -1
                 yield from (Poly({x: 2 * a, y: b}), Poly({x: b, y: 2 * c}), Poly({x: 1, y: alike}))
 
