@@ -90,7 +90,7 @@ def assess(claim: Claim, section: str, study: Study) -> Result:
     reasons = ", ".join(f"{count:,} {reason}" for reason, count in set_apart.items())
     if reasons:
         evidence.append(f"{'apart' if trials else 'no case applies'}: {reasons}")
-    margin = closest and closest.margin
+    margin = closest and mpmath.mpf(closest.margin, prec=53)
     return Result(*heading, status, "; ".join(evidence), len(trials), set_apart, margin, correction)
 
 

@@ -36,7 +36,10 @@ def command(file: str | None, digits: int, as_json: bool, reader: Reader) -> Non
     report = verify(table, digits)
     if as_json:
         print_json(
-            {"ok": report.ok, "counts": report.counts, "divisor": "n"} | reading_facts(table) | asdict(report)
+            {"ok": report.ok, "counts": report.counts, "divisor": "n"}
+            | reading_facts(table)
+            | asdict(report),
+            digits=14,
         )
     else:
         click.echo(

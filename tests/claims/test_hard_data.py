@@ -3,6 +3,7 @@ import pytest
 
 import numeric
 from derive.claims.study import Study
+from numeric.arguments import MAX_DIGITS
 from tests.claims.running import failures, on_the_data, run
 
 PLAIN = np.array([[3.0, 1], [-2, 2], [0.5, -3], [-1, 0.25]])
@@ -55,3 +56,7 @@ def test_many_components_are_sampled_with_the_first_and_the_last():
 
 def test_a_real_singular_table(shared_data):
     assert failures(on_the_data(Study(numeric.read(shared_data / "tables" / "Skye.csv"), 20))) == {}
+
+
+def test_the_highest_precision_is_not_exceeded_by_guard_digits():
+    assert run("numeric.projector", Study(PLAIN[:3], MAX_DIGITS)).status == "holds"
