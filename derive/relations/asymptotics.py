@@ -63,7 +63,10 @@ class _Expansion:
             if known := self.signs.either(factor):
                 value *= Factored(Fraction(known[0]))
             else:
-                value *= Factored.of(named(f"sign({self.signs.wording.poly(factor)})"), self.work)
+                # Nested signs would double in length at each level.
+                text = self.signs.wording.poly(factor)
+                self.work.spend(100 * len(text))
+                value *= Factored.of(named(f"sign({text})"), self.work)
         return value
 
     def _leaf(self, leaf: Number | Quantity) -> Factored:

@@ -14,7 +14,7 @@ from numeric.testing import KINDS, hard_batch
 MAX_COUNT = 2**20
 """How often a row may repeat."""
 MAX_SIZE = 100_000
-_SHORT_BATCH, _BATCH = 100, 2_000
+_SHORT_BATCH, _BATCH = 100, 4_000
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from fractions import Fraction
-from functools import cache
+from functools import cache, partial
+from itertools import starmap
 
 from derive.algebra import Poly
 from derive.relations.atoms import Atoms, has_more_to_expand
@@ -130,13 +130,12 @@ class _Case:
             for factor in (factor for factor, power in value.powers.items() if power % 2):
                 if (known := self.signs.either(factor)) is None:
                     raise _UnknownSign(factor)
-                unit *= Fraction(known[0])
+                unit *= known[0]
                 self.shown += known[1]
             return Factored(unit, value.powers)
 
-        value: Factored = evaluate(
-            node, self.atoms.value, lambda x: add(x, self.atoms.work), invert, absolute
-        )
+        total = partial(add, work=self.atoms.work)
+        value: Factored = evaluate(node, self.atoms.value, total, invert, absolute)
         return value
 
     def _part_sign(self, node: Node, sign: int, strict: bool) -> Lines | None:
@@ -154,12 +153,9 @@ class _Case:
         match node:
             case Sum(parts):
                 # Plain terms may offset each other, so they stay together unless each has the right sign.
-                is_right = [self._part(part, sign, False) is not None for part in parts]
-                apart = [
-                    x
-                    for x, right in zip(parts, is_right, strict=True)
-                    if all(is_right) or (right and _is_bulky(x))
-                ]
+                apart = [part for part in parts if self._part(part, sign, False) is not None]
+                if len(apart) < len(parts):
+                    apart = list(filter(_is_bulky, apart))
                 if not apart:
                     return None
                 if rest := tuple(part for part in parts if part not in apart):
@@ -180,9 +176,8 @@ class _Case:
                 return None
         lines: Lines = (f"{show(node)} {comparison(sign, strict)}",)
         for options in needs:
-            if (
-                proof := next((x for option in options if (x := self._part(*option)) is not None), None)
-            ) is None:
+            proof = next((x for x in starmap(self._part, options) if x is not None), None)
+            if proof is None:
                 return None
             lines += proof
         return lines

@@ -32,12 +32,12 @@ class Search:
         self.counterexample: Case | None = None
         self.closest: Case | None = None
         """Of the cases judged in balls and found to be defined, the one with the least margin."""
-        self.effort = (
-            1 + sum((x.order or 0) ** 2 for x in relation.quantities) // 100 + len(relation.nodes) // 100
-        )
+        steps = sum((x.order or 0) ** 2 for x in relation.quantities) + 2 * len(relation.nodes)
+        self.effort = 1 + steps // 200
+        """How many simple cases one case of this relation counts for."""
         self.fails_scaled_down = False
         """Whether the closest case breaks the relation, but only at a scale below whole numbers."""
-        self._drawn, self._least = 0, _FAR
+        self._drawn, self._least, self._tightest = 0, _FAR, np.inf
         constants = [abs(node.value.adjusted()) for node in relation.nodes if isinstance(node, Number)]
         decades = min(3 + 2 * max(constants, default=0), MAX_DECADES)
         self._rng = np.random.default_rng(seed)
@@ -73,20 +73,27 @@ class Search:
         def best(chosen: NDArray[np.bool_], order: Floats) -> list[int]:
             return [int(np.where(chosen, order, np.inf).argmin())] if chosen.any() else []
 
+        def simplest(chosen: NDArray[np.bool_]) -> list[int]:
+            return best(chosen, batch.complexity()) if chosen.any() else []
+
         whole = batch.scales >= 0
-        if (scores < -1).any():
-            yield from best(whole & (scores < -1), batch.complexity())
-            yield from best(whole & (scores < -1), scores)
-            if not self.fails_scaled_down:
-                yield from best(~whole & (scores < -1), batch.complexity())
+        yield from simplest(whole & (scores < -1))
+        yield from best(whole & (scores < -1), scores)
+        if not self.fails_scaled_down:
+            yield from simplest(~whole & (scores < -1))
         needs_witness = self.relation.denominators and self.closest is None
         if thorough or needs_witness or self.relation.strict:
             # What rounding hides may be an equality, or a failure by very little.
             hidden = whole & (abs(scores) <= 1)
-            yield from best(hidden, batch.complexity())
+            if self.relation.strict:
+                yield from simplest(hidden)
             yield from best(hidden, self._rng.random(len(batch)))
         if thorough or needs_witness:
-            yield from best(whole & (scores > 1), scores)
+            tighter = whole & (scores > 1) & (scores < self._tightest)
+            self._tightest = scores.min(where=tighter, initial=self._tightest)
+            yield from best(tighter, scores)
+            if np.isnan(scores).all():  # Float64 may have overflowed, which balls never do.
+                yield from best(whole, self._rng.random(len(batch)))
 
     def _examine(self, case: Case) -> bool:
         """Judge a case, and say whether it ends the search."""
@@ -111,4 +118,6 @@ def _distance(finding: Finding) -> tuple[float, float]:
     if outcome not in ("holds", "equal"):
         return _FAR
     gap, scale = abs(arb(left - right)), arb(abs(left) + abs(right))
-    return (float(gap / scale), float(gap)) if gap > 0 else (0, 0)
+    if gap > 0:
+        return float(gap / scale), float(gap)
+    return 0 if scale > 0 else 1, 0  # A case of 0 = 0 teaches little.

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from math import ceil
 
 from derive.relations.cases import Case
 
@@ -57,7 +58,7 @@ def _counts(case: Case) -> Iterator[Case]:
     everything = range(len(case.counts))
     for chosen in (everything, everything[case.cut :], *([i] for i in everything)):
         for divisor in (1, 2, 8, 64):
-            fewer = (max(1, x - -(-x // divisor)) if i in chosen else x for i, x in enumerate(case.counts))
+            fewer = (max(1, x - ceil(x / divisor)) if i in chosen else x for i, x in enumerate(case.counts))
             yield replace(case, counts=tuple(fewer))
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from fractions import Fraction
 from functools import cache
 
 from derive.algebra import Poly
@@ -99,7 +98,7 @@ class Signs:
                 continue
             if (second := self._unfactored(excess, sign, strict)) is not None:
                 claim = f"{self.wording.poly(poly)} {holds}, by squaring: {write(larger)} ≥ 0"
-                return f"{claim} and {write(excess * Factored(Fraction(sign)))} {holds}", *first, *second
+                return f"{claim} and {write(excess if sign > 0 else -excess)} {holds}", *first, *second
         return None
 
     def _unfactored(self, value: Factored, wanted: int, strict: bool) -> Lines | None:

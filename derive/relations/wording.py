@@ -41,7 +41,7 @@ class Wording:
                 unit, top[position] = -unit, (-factor, power)
         bottom = [(factor, -power) for factor, power in value.powers.items() if power < 0]
         over = f" / [{self._product(Fraction(1), bottom)}]" if bottom else ""
-        return self._product(unit, top) + over
+        return self._product(unit, top, alone=not bottom) + over
 
     def certificate(self, target: Poly, terms: list[Term], strict: bool) -> Lines:
         """The sum of terms, unless it is just one fact, and then each fact that it rests on."""

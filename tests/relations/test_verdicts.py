@@ -132,6 +132,7 @@ def test_any_component_means_all_three():
 
 def test_a_proof_cites_its_theorems_and_lists_its_denominators():
     proof = derive.check("exact/q(1) >= gamma(1)/gamma(1)", "first").proof
+    assert "= (−q(1) + λ̃_k) / [q(1)] ≥ 0" in proof
     assert "Rayleigh–Ritz" in proof
     assert "taken to be nonzero: q(1)" in proof
     assert "taken to be nonzero: gamma(1)" in proof
