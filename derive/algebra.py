@@ -98,8 +98,8 @@ class Poly:
         """The terms through ε^order."""
         return Poly({key: weight for key, weight in self.terms.items() if key.count(EPS) <= order})
 
-    def evaluate(self, value_of: Callable[[str], Any], add: Callable[[Iterable[Any]], Any] = sum) -> Any:
-        """Substitute numbers, or arrays, for the atoms."""
+    def evaluate(self, value_of: Callable[[str], Any], add: Callable[[Iterable[Any]], Any]) -> Any:
+        """Substitute numbers for the atoms, and `add` the terms."""
         values = {atom: value_of(atom) for atom in self.atoms}
         return add(prod(map(values.__getitem__, key), start=weight) for key, weight in self.terms.items())
 
