@@ -135,10 +135,10 @@ class Fit:
         """
         return float(MARGIN * self.n / (self.n - size) * self._error_at(self.eigenvalues[0], size))
 
-    def meets(self, rtol: float) -> NDArray[np.bool_]:
-        """Where deleting a row that changes little would keep 7/8 of the promise at `rtol` in hand."""
+    def meets(self, rtol: float, share: float = 1 / 8) -> NDArray[np.bool_]:
+        """Where deleting a row that changes little would use at most this share of the promise at `rtol`."""
         allowed = rtol * self.eigenvalues + FLOOR * self.eigenvalues.sum()
-        return np.asarray(8 * self._error_at(self.eigenvalues, 1) <= allowed)
+        return np.asarray(self._error_at(self.eigenvalues, 1) <= share * allowed)
 
     def _error_at(self, variance: Any, size: int) -> Any:
         error = self.slack(size).at(variance)
@@ -219,6 +219,8 @@ class Fit:
         variances = gram.diagonal()[order]
         tails = np.sqrt(np.cumsum(variances[::-1])[::-1])
         noise = max(rounding, (8 + len(order)) * UNIT_ROUNDOFF * tails[0])
+        # What is set to 0 is charged to every singular value, so it must stay within 1/16 of the promise.
+        noise = min(noise, sqrt(self.rtol * FLOOR) / 32 * tails[0])
         self.rank = rank = min(int((tails > noise).sum()), self.n - 1)
         self._score_error = rounding + float(np.linalg.norm(drift)) + sqrt(variances[rank:].sum())
         variances[rank:] = 0

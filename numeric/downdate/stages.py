@@ -32,11 +32,11 @@ def deleted_eigenvalues(
     """
     rtol = check_rtol(rtol)
     fit = fit.refined(rtol)
-    if not fit.meets(2 * rtol)[:components].all():
+    if not fit.meets(rtol, share=1 / 2)[:components].all():
         raise unreachable(fit, rtol)
     results = np.zeros((2, components, len(subsets)))
     with progress(len(subsets), "Deleting rows") as advance:
-        for rows, values, bounds in _batches(fit, subsets, rtol, results):
+        for rows, values, bounds in _batches(fit, subsets, rtol, results, refitting=True):
             cancelled = _cancelled(fit, rows, values, bounds, rtol)
             values[:, cancelled] = bounds[:, cancelled] = 0
             unscale(values, bounds, fit.exponent, rtol)
@@ -60,13 +60,13 @@ def enclose(fit: Fit, subsets: Subsets, components: int, rtol: float = 0) -> tup
     (array([[0.66666667, 0.22222222]]), True)
     """
     results = np.zeros((2, components, len(subsets)))
-    for _ in _batches(fit, subsets, rtol, results):
+    for _ in _batches(fit, subsets, rtol, results, refitting=False):
         pass
     return results[0].T, results[1].T
 
 
 def _batches(
-    fit: Fit, subsets: Subsets, rtol: float, results: Floats
+    fit: Fit, subsets: Subsets, rtol: float, results: Floats, refitting: bool
 ) -> Iterator[tuple[Indices, Floats, Floats]]:
     """Downdate subsets of one size at a time. What the caller does to the yielded arrays is kept."""
     d, components = len(fit.eigenvalues), results.shape[1]
@@ -83,6 +83,8 @@ def _batches(
             live = min(len(values), fit.rank)
             if live and size == 1:
                 _single_rows(screen(live), rows[:, 0], values[:live], bounds[:live], aim)
+            elif refitting and aim and size * fit.rank > max(BATCH_CELLS, fit.n * fit.p // 8):
+                bounds[:live] = np.inf  # A refit is as quick, and needs less memory.
             elif live:
                 _several_rows(fit, rows, values[:live], bounds[:live], aim)
             bounds[live:] = MARGIN * fit.n / (fit.n - size) * fit.errors[live : len(values), None]
@@ -101,11 +103,8 @@ def _single_rows(screen: Screen, rows: Indices, values: Floats, bounds: Floats, 
 
 
 def _several_rows(fit: Fit, rows: Indices, values: Floats, bounds: Floats, aim: float) -> None:
-    size = rows.shape[1]
     bounds[:] = np.inf
-    if aim and size * fit.rank > max(BATCH_CELLS, fit.n * fit.p // 8):
-        return  # A refit is as quick, and needs less memory.
-    if aim and size <= LARGEST_ITERATED:
+    if aim and rows.shape[1] <= LARGEST_ITERATED:
         iterate(fit, rows, values, bounds, aim)
     missed = np.flatnonzero(~(bounds <= aim * values + 4 * fit.errors[: len(values), None]).all(axis=0))
     found, errors = diagonalise(fit, rows[missed])

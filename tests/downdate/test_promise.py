@@ -1,3 +1,5 @@
+from fractions import Fraction
+from functools import reduce
 from itertools import combinations, product
 
 import numpy as np
@@ -142,6 +144,33 @@ def test_a_fit_too_rough_for_rtol_is_refused(monkeypatch):
         assert_promise(gaussian(9, 2))
     with pytest.raises(ValueError, match="use a larger rtol"):
         full_eigenvalues(Fit(gaussian(9, 2)), 2)
+
+
+@pytest.mark.parametrize("p", [500, 600], ids=["tall", "wide"])
+def test_a_spectrum_that_sinks_through_the_rounding_is_not_refused(p):
+    """The columns are exactly orthogonal, so the deleted eigenvalues solve a known secular equation."""
+    scales = np.geomspace(1, 1e-20, 500)
+    X = np.pad(reduce(np.kron, [[[1, 1], [1, -1]]] * 9)[:, 1:501] * scales, [(0, 0), (0, p - 500)])
+    result = numeric.influence(X, [[0]], rtol=1e-10)
+    values, bounds = result.eigenvalues[0], result.error_bound[0]
+    assert (bounds <= 1e-10 * values + 1e-16 * values.sum()).all()
+    poles = [Fraction(scale) ** 2 for scale in scales]
+    for k in 0, 100, 250:  # Later bounds reach past the pole, where this sum shows nothing.
+        ends = ((Fraction(values[k]) + side * Fraction(bounds[k])) * 511 / 512 for side in (-1, 1))
+        below, above = (sum(float(pole / (pole - end)) for pole in poles) for end in ends)
+        assert below < 511 < above
+
+
+def test_the_residual_that_lapack_may_leave_in_wide_data_is_not_refused(monkeypatch):
+    """Its SVD neglects entries of up to about 100 roundings, and a wide fit is not refined."""
+    svd = np.linalg.svd
+
+    def rough_svd(A, **how):
+        left, singular, right = svd(A, **how)
+        return left, singular * (1 + 120 * 2.0**-53), right
+
+    monkeypatch.setattr(np.linalg, "svd", rough_svd)
+    assert_promise(gaussian(10, 30) * np.geomspace(1, 1e-9, 10)[:, None], [[4]], rtol=1e-10)
 
 
 NO_REFITS = {

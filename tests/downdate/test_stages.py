@@ -1,5 +1,6 @@
 """Each stage alone, so that a later stage cannot hide a false bound."""
 
+from fractions import Fraction
 from itertools import combinations
 
 import numpy as np
@@ -90,6 +91,23 @@ def test_high_leverage_bounds_hold_and_beat_the_secular_ones(noise):
     after = leverage.tighten(fit, rows[:4], k[:4], *before)
     assert escapes(exact, after[0][None], after[1][None], fit.exponent) == []
     assert after[1][2:].prod() < before[1][2:].prod()
+
+
+@pytest.mark.parametrize("noise", [0, 1e-13, 1e-6])
+@pytest.mark.parametrize("smallest", [1, 1e-9])
+def test_the_variance_left_by_a_row_of_high_leverage_is_enclosed(smallest, noise):
+    """With a short axis the error of the scores rules the rounding term, and otherwise that of the sums."""
+    X = np.column_stack([gaussian(12, 3), np.eye(12)[0] + noise * gaussian(12, 1, 1)[:, 0]])
+    X = rotated(X * [3, 2, 1, smallest])
+    fit, exactly = Fit(X), np.vectorize(Fraction, otypes=[object])
+    least, most, _ = leverage._remaining_variance(fit, np.array([0]))[:, 0]
+
+    scores = exactly(fit.scores(slice(1))[0])
+    direction = scores / exactly(fit.eigenvalues)
+    along = exactly(X[1:]) @ exactly(fit.basis) @ direction / Fraction(2) ** fit.exponent
+    exact = ((along - along.sum() / 11) ** 2).sum() / 12 / (scores @ direction)
+    assert Fraction(least) <= exact <= Fraction(most)
+    assert most**0.5 - least**0.5 < 1e-12 / smallest
 
 
 @pytest.mark.parametrize("size", [2, 3, 6])
