@@ -43,7 +43,7 @@ def sine(eta: Any, gap: Any) -> Any:
 
 
 def krylov_weinstein(q: Any, eta: Any) -> tuple[Any, Any]:
-    """The ends of an interval that holds an eigenvalue of S̃. It may hold several, and none need be the k-th."""
+    """The ends of an interval that holds an eigenvalue of S̃. It need not hold the k-th."""
     return q - eta, q + eta
 
 

@@ -92,4 +92,7 @@ class Float64:
 
     def in_data_units(self, values: Array, outward: int = 0) -> Array:
         scaled = np.ldexp(values, 2 * self._fit.exponent)
+        if outward:  # An overflow must not round inwards.
+            overflowed = (outward * scaled == -np.inf) & np.isfinite(values)
+            scaled[overflowed] = -outward * np.finfo(float).max
         return np.asarray(scaled + outward * np.finfo(float).smallest_subnormal * (values != 0))

@@ -117,7 +117,7 @@ class Approximation:
         lower, upper = (end[:, : len(self.tied)] for end in self._ends)
         distance = np.maximum(estimates - lower, upper - estimates)
         distance += 8 * self._arithmetic.roundoff * (abs(estimates) + distance)
-        return self._reported(np.where(distance < np.inf, distance, np.inf), outward=1)
+        return self._reported_bound(distance, estimates)
 
     @_on_demand
     def quotient(self) -> Array:
@@ -148,7 +148,7 @@ class Approximation:
         "7": ‖φ̃_k − φ̃(m)‖². "8" and "12": |λ̃_k − q(m)|. "9": the cosine, from below. "13": the sine.
         "16": the tangent, for the first and the last component.
         """
-        _, rounding, eta, gap = self._certificate
+        q, rounding, eta, gap = self._certificate
         numbers, p = self._arithmetic.numbers, self._arithmetic.p
         positive, separated = gap > 0, paper.separated(eta, gap)
         is_outer = np.isin(np.arange(len(self.tied)), (0, p - 1))
@@ -160,11 +160,9 @@ class Approximation:
 
         return {
             "7": where(positive, paper.squared_distance),
-            "8": self._reported(where(separated, paper.wilkinson) + self._finite(rounding), outward=1),
+            "8": self._reported_bound(where(separated, paper.wilkinson) + rounding, q),
             "9": where(positive, paper.cosine, -np.inf) - 2 * self._arithmetic.roundoff,
-            "12": self._reported(
-                where(separated, paper.eigenvalue_error) + self._finite(rounding), outward=1
-            ),
+            "12": self._reported_bound(where(separated, paper.eigenvalue_error) + rounding, q),
             "13": where(separated, paper.sine),
             "16": where(separated & is_outer, paper.sine),
         }
@@ -228,9 +226,10 @@ class Approximation:
                     advance(len(found[0]))
         return results
 
-    def _finite(self, rounding: Array) -> Array:
-        """NaN, from a tie, must not hide an infinite bound."""
-        return np.where(rounding < np.inf, rounding, np.inf)
+    def _reported_bound(self, bounds: Array, estimates: Array) -> Array:
+        """Infinite where a tie left NaN, or where the estimate overflows in the data's units."""
+        finite = (bounds < np.inf) & (abs(self._reported(estimates)) < np.inf)
+        return self._reported(np.where(finite, bounds, np.inf), outward=1)
 
     def _reported(self, values: Array, outward: int = 0) -> Array:
         return self._arithmetic.in_data_units(values * self._to_divisor if self.ddof else values, outward)

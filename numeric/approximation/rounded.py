@@ -66,7 +66,7 @@ class Rounded:
     def __mul__(self, other: Any) -> "Rounded":
         other = Rounded.of(other)
         if np.size(other.middle) > np.size(self.middle):
-            return other * self  # Most of the work below is on `other`.
+            return Rounded.of(other) * self  # Most of the work below is on `other`.
         size = abs(other.middle)
         radius = abs(self.middle) * (other.radius + UNIT_ROUNDOFF * size) + self.radius * (
             size + other.radius

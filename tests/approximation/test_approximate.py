@@ -232,3 +232,21 @@ def test_refinement_widens_the_gap_from_interlacing_to_the_true_one():
     gap = bounds.refine(q, eta, *ends)[0]
     assert (true_gap - 2 * (eta**2 / gap).max() < gap).all()
     assert (gap <= true_gap).all()
+
+
+def test_an_eigenvalue_that_overflows_has_no_finite_bound():
+    """The full variance is 1.6e308, and 1.8e308 or more without the row at the mean."""
+    X = np.array([[1.3, 0], [-1.3, 0], [0, 0], [1.3, 0], [-1.3, 0], [1.45, 0], [-1.45, 0]]) * 1e154
+    result, largest = numeric.approximate(X, "q(1)", [[2]]), np.finfo(float).max
+    assert result.values[0, 0] == np.inf
+    assert result.error_bound[0, 0] == result.bounds["8"][0, 0] == result.bounds["12"][0, 0] == np.inf
+    assert result.intervals[0, 0].tolist() == [largest, np.inf]
+    assert result.gap.tolist() == [[largest, largest]]
+
+
+def test_a_subset_too_large_for_influence_to_downdate_has_finite_bounds():
+    X = np.random.default_rng(0).standard_normal((140_000, 4)) * [4, 3, 2, 1]
+    result = numeric.approximate(X, "q(1)", [range(70_000)])
+    exact = np.linalg.eigvalsh(np.cov(X[70_000:].T, ddof=0))[::-1]
+    assert (abs(result.values - exact) <= result.error_bound).all()
+    assert (result.error_bound < 1e-5).all()
