@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from derive.algebra import EPS, Poly
 from derive.notation import Mark
-from derive.relations.atoms import Atoms, named
+from derive.relations.atoms import BRIEF, Atoms, named
 from derive.relations.certificate import Fact
 from derive.relations.factored import Factored, add
 from derive.relations.facts import theorems
@@ -37,7 +37,7 @@ class _Expansion:
 
     def __init__(self, relation: Relation, kind: str, size: int | None) -> None:
         self.relation, self.work = relation, Work(WORK)
-        self.atoms = Atoms(size, False, self.work)
+        self.atoms = Atoms(size, BRIEF, self.work)
         self.signs = Signs(self.atoms, kind, list(theorems([], kind, size, self.atoms)), [])
         self.kept = 2 * max((x.order or 0 for x in relation.quantities), default=0) + 4
 

@@ -15,8 +15,10 @@ NAMED = "'"
 """Starts the name of an atom that is not a word. The rest is how it is printed."""
 EXACT = Quantity("exact")
 
-# The highest orders that are written out in words, in the first attempt and in the second.
-_BRIEF = {"gamma": 2, "q": 0, "eta": -1}
+NAMES, BRIEF, FULL = range(3)
+"""How much is written out in words. These are the highest orders at each level of detail."""
+_NAMES = {"gamma": 0}
+_BRIEF = {"gamma": 2, "q": 0}
 _FULL = {"deletion": {"gamma": 6, "q": 2, "eta": 1}, "single": {"gamma": 12, "q": 3, "eta": 2}}
 
 
@@ -30,19 +32,21 @@ def own_atom(quantity: Quantity) -> Poly:
     return named(texts.get(name, f"{name}({m})"))
 
 
-def has_more_to_expand(quantities: list[Quantity], size: int | None) -> bool:
-    """Whether the second attempt would see anything that the first does not."""
-    brief, full = (Atoms(size, full, Work(0)) for full in (False, True))
-    return any(full.is_written_out(x) and not brief.is_written_out(x) for x in quantities)
+def levels_to_try(quantities: list[Quantity], size: int | None) -> list[int]:
+    """Names alone give the shortest proof, but know nothing of the series. `FULL` must see something new."""
+    brief, full = (Atoms(size, level, Work(0)) for level in (BRIEF, FULL))
+    has_series = any(x.name in ("lambda", "gamma") and x.order for x in quantities)
+    has_more = any(full.is_written_out(x) and not brief.is_written_out(x) for x in quantities)
+    return [NAMES] * (not has_series) + [BRIEF] + [FULL] * has_more
 
 
 class Atoms:
-    """Large quantities keep a name of their own unless `full`, since most proofs never look inside them."""
+    """Large quantities keep a name of their own at first, since most proofs never look inside them."""
 
-    def __init__(self, size: int | None, full: bool, work: Work) -> None:
+    def __init__(self, size: int | None, level: int, work: Work) -> None:
         self.model = "single" if size == 1 else "deletion"
         self.series, self.work = canonical_series(self.model), work
-        self.limits = _FULL[self.model] if full else _BRIEF
+        self.limits = (_NAMES, _BRIEF, _FULL[self.model])[level]
         self.value = cache(self._value)
 
     def is_written_out(self, quantity: Quantity) -> bool:

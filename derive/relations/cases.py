@@ -82,6 +82,8 @@ def batches(rng: Generator, kind: str, size: int | None, decades: int) -> Iterat
             n = max(n, 2 * p - 2 * int(rng.integers(2)))
         rows = hard_batch(family, rng, length, n, p)
         if family == "symmetric":
+            # One axis may be lopsided, or have a single row on it. The covariance is still diagonal.
+            rows[:, 0] *= rng.integers(0, 3, (length, 1))
             rows = _shuffled(rows, rng)
         k = {"first": 0, "interior": int(rng.integers(1, max(p - 1, 2))), "last": p - 1}[kind]
         # Half of the cases are scaled and half have repeated rows, apart from the first two batches.

@@ -19,7 +19,10 @@ class Factored:
 
     @staticmethod
     def of(poly: Poly, work: Work) -> "Factored":
-        work.spend(50 + size(poly) * (10 + len(poly.atoms)))
+        # Factoring lifts from a prime to the length of the coefficients, which is slow at a high degree.
+        degree = max(map(len, poly.terms), default=0)
+        bits = max((weight.bit_length() for weight in poly.terms.values()), default=0)
+        work.spend(50 + size(poly) * (10 + len(poly.atoms)) + degree**2 * bits // 32)
         unit, found = factors(poly)
         return Factored(Fraction(unit), dict(found))
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from math import ceil, log10
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -50,6 +51,9 @@ class Judge:
         self._before = cache(lambda digits: _eigenbasis(S, digits))
         constants = [node.value for node in relation.nodes if isinstance(node, Number)]
         spread = sum({abs(x.adjusted()) + len(x.as_tuple().digits) for x in constants})
+        # Errors are relative to λ₁, and reach a small component both through its value and through its gap.
+        variances = [S[j, j] for j in range(S.nrows()) if S[j, j] > 0] or [fmpq(1)]
+        spread += 2 * ceil(log10(2) * (max(variances) / min(variances)).floor().bit_length())
         self._precisions = DIGITS, 4 * DIGITS + min(spread, 2_000)
 
     def findings(self, deletion: Deletion, components: Sequence[int]) -> dict[int, Finding]:

@@ -60,6 +60,8 @@ _WITH_ORDER = ("lambda", "q", "gamma", "eta", "sin")
 _NAMES = (*_WITH_ORDER, "exact", "eps", "abs")
 # As in the paper, λ̃ without an order is the eigenvalue after the deletion, and λ the one before it.
 _BARE = {"λ̃": Quantity("exact"), "λ~": Quantity("exact"), "λ": Quantity("lambda", 0)}
+# In LaTeX the order is a superscript in parentheses.
+_ORDER_AS_POWER = re.compile(r"(λ[\u0303~]?(?:[₁ₚₖ]|_[1pk])?)\s*(\^)\s*\(\s*([0-9]+)\s*\)")
 _SUBSCRIPTS = {"1": "first", "p": "last", "k": "any"}
 _VOCABULARY = "use lambda(m), q(m), gamma(m), eta(m), sin(m), exact, eps, numbers, + - * / ^ and abs()"
 
@@ -76,6 +78,9 @@ def parse(text: str, component: str = "any") -> Relation:
     if len(text) > MAX_LENGTH:
         raise ValueError(f"the relation has {len(text):,} characters, and the limit is {MAX_LENGTH:,}")
     builder = _Builder(text, component)
+    if found := _ORDER_AS_POWER.search(text):
+        advice = f"write {found[1]}({found[3]}) for the order, or {found[1]}^{found[3]} for a power"
+        builder.fail(found.start(2), f"this could be an order or a power; {advice}")
     try:
         left, comparison, right = _parser().parse(text).children
     except UnexpectedCharacters as error:
@@ -114,6 +119,8 @@ def _advice(token: Token, expected: set[str]) -> str:
 class _Builder:
     def __init__(self, text: str, component: str) -> None:
         self.text, self.component = text, component
+        self.subscript: Token | None = None
+        """The last one that named a component."""
 
     def fail(self, position: Any, message: str) -> NoReturn:
         line = "".join(letter if letter.isprintable() else " " for letter in self.text)
@@ -198,6 +205,10 @@ class _Builder:
         if "any" not in (named, self.component) and named != self.component:
             conflict = f"this names the {named} component, but the relation is about the {self.component}"
             self.fail(subscript.start_pos, f"{conflict}; name one component throughout")
+        if self.subscript and _plain(self.subscript) != _plain(subscript):
+            conflict = f"this compares component {_plain(subscript)} with component {_plain(self.subscript)}"
+            self.fail(subscript.start_pos, f"{conflict}; name one component throughout")
+        self.subscript = subscript
         if named != "any":
             self.component = named
 

@@ -6,7 +6,7 @@ from functools import cache, partial
 from itertools import starmap
 
 from derive.algebra import Poly
-from derive.relations.atoms import Atoms, has_more_to_expand
+from derive.relations.atoms import NAMES, Atoms, levels_to_try
 from derive.relations.certificate import Fact
 from derive.relations.factored import Factored, add
 from derive.relations.facts import theorems
@@ -16,7 +16,7 @@ from derive.relations.wording import Lines, Wording, comparison
 from derive.relations.work import Exhausted, Work
 
 WORK = 200_000
-"""For each way to a proof. All of them together may take three times as much."""
+"""For each way to a proof. All of them together may take three times as much, besides a try with names."""
 MAX_SPLITS = 6
 
 
@@ -38,10 +38,11 @@ def prove(relation: Relation, kind: str, size: int | None) -> str | None:
     work = Work(3 * WORK)
     ways = [_Case.by_canonical_form, _Case.by_parts]
     ways += [_Case.by_cases] * any(isinstance(node, Abs) for node in relation.nodes)
-    for full in (False, True) if has_more_to_expand(relation.quantities, size) else (False,):
+    for level in levels_to_try(relation.quantities, size):
+        allowance = Work(WORK // 2) if level == NAMES else work
         for way in ways:
             with suppress(Exhausted, _UnknownSign):
-                atoms = Atoms(size, full, Work(WORK, work))
+                atoms = Atoms(size, level, Work(WORK, allowance))
                 facts = list(theorems(relation.quantities, kind, size, atoms))
                 if (lines := way(_Case(relation, atoms, kind, facts))) is not None:
                     return _written(lines, relation, Wording(atoms.model))

@@ -18,6 +18,10 @@ MAX_TERMS = 24
 Lines = tuple[str, ...]
 _SYMBOLS = {"a": r"α_\wI", "A": r"a_\w\w", "aRa": "t[₀-₉]"}
 """A word for each symbol that needs a definition, and how to recognise the symbol."""
+_IN_REASONS = {
+    "λ̃_k": "λ̃_k: the k-th largest eigenvalue of the covariance S̃ of the remaining rows",
+    " R,": Notation("general").definitions({"R"})[-1].text,
+}
 
 
 def comparison(sign: int, strict: bool) -> str:
@@ -56,7 +60,8 @@ class Wording:
     def definitions(self, text: str) -> list[str]:
         """What the symbols in this text mean."""
         words = {word for word, pattern in _SYMBOLS.items() if re.search(pattern, text)}
-        return [mark.text for mark in self.notation.definitions(words)]
+        lines = [mark.text for mark in self.notation.definitions(words)]
+        return lines + [line for symbol, line in _IN_REASONS.items() if symbol in text]
 
     def _atom(self, name: str) -> Mark:
         return Mark(name.removeprefix(NAMED)) if name.startswith(NAMED) else self.notation.scalar(name)

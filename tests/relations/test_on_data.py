@@ -103,3 +103,11 @@ def test_the_assertion_fails(relation, data, fault):
 def test_the_assertion_asks_only_for_the_data_when_it_is_given():
     assert assert_relation("lambda(1) >= exact", "first", data=soil()) is None
     assert assert_relation("q(1) = q(1)", data=soil(), subsets=[[3, 7]]) is None
+
+
+@pytest.mark.parametrize("relation", ["exact >= 2*q(0)", "q(0) > lambda(1)", "1/gamma(2) > 0"])
+def test_a_tiny_component_is_judged_at_its_own_scale(relation):
+    """Each contradicts a theorem for the last component, wherever nothing vanishes."""
+    rows = [[3, 1, 2], [-1, 2, 1], [2, -3, 0], [-5, -1, -1], [1, 4, -3], [0, 1, 5]]
+    data = [[x, y * 1e-140, z * 1e-150] for x, y, z in rows]
+    assert derive.check(relation, "last", data=data).on_data.counts["broken"] == len(rows)

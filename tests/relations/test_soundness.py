@@ -14,7 +14,7 @@ import pytest
 import derive
 from derive.algebra import Poly
 from derive.relations import facts
-from derive.relations.atoms import Atoms
+from derive.relations.atoms import BRIEF, FULL, NAMES, Atoms
 from derive.relations.certificate import Fact, Term, confirm, square
 from derive.relations.parsing import parse
 from derive.relations.proving import prove
@@ -126,9 +126,9 @@ def test_the_oracle_notices_a_wrong_theorem(monkeypatch):
     assert fails_somewhere("lambda(2) <= q(0)", "first", None)
 
 
-@pytest.mark.parametrize(("kind", "size", "full"), list(product(KINDS, [None, 1, 2], [False, True])))
-def test_every_fact_that_a_proof_may_use_is_true(kind, size, full):
-    atoms = Atoms(size, full, Work(10**7))
+@pytest.mark.parametrize(("kind", "size", "level"), list(product(KINDS, [None, 1, 2], [NAMES, BRIEF, FULL])))
+def test_every_fact_that_a_proof_may_use_is_true(kind, size, level):
+    atoms = Atoms(size, level, Work(10**7))
     quantities = [Quantity(name, m) for name in ("q", "eta", "sin") for m in (0, 1)]
     known = list(facts.theorems(quantities, kind, size, atoms))
     names = atoms.gamma(6).atoms.union(*(fact.poly.atoms for fact in known))

@@ -5,8 +5,12 @@ import mpmath
 import pytest
 
 import derive
+from derive.algebra import Poly
+from derive.relations import factored
 from derive.relations.asymptotics import leading_term
 from derive.relations.parsing import parse
+from derive.relations.proving import WORK
+from derive.relations.work import Exhausted, Work
 from tests.relations.oracle import DIGITS, Oracle, assert_is_counterexample, dot
 
 PROVED = {
@@ -91,6 +95,7 @@ REFUTED = {
         "gamma(2) <= 0",
     ],
     ("interior", None): ["lambda(2) >= q(0)", "lambda(2) <= q(0)", "exact >= q(1)", "exact <= q(1)"],
+    ("interior", 1): ["q(0) > 0", "q(1) > 0"],
     ("last", None): ["gamma(2) < 0", "lambda(0) > 0", "exact >= q(2)"],
     ("any", 1): ["eps < 1/2", "lambda(1) > q(0)"],
     ("any", 3): ["eps < 3/2", "eps <= 1/2"],
@@ -136,6 +141,19 @@ def test_a_proof_cites_its_theorems_and_lists_its_denominators():
     assert "Rayleigh–Ritz" in proof
     assert "taken to be nonzero: q(1)" in proof
     assert "taken to be nonzero: gamma(1)" in proof
+
+
+def test_a_proof_keeps_names_where_it_can_and_defines_its_symbols():
+    proof = derive.check("exact^2 >= q(0)^2 + eta(0)^2", "first").proof
+    assert "a_kk" not in proof
+    assert "λ̃_k: the k-th largest eigenvalue" in proof
+    assert "R = Σ" in derive.check("gamma(2) <= 0", "last").proof
+
+
+def test_a_polynomial_that_would_take_minutes_to_factor_is_left_alone(monkeypatch):
+    monkeypatch.setattr(factored, "factors", lambda poly: pytest.fail("it was factored"))
+    with pytest.raises(Exhausted):
+        factored.Factored.of((Poly.atom("x") - Poly.atom("y")) ** 100 - 10**15000, Work(WORK))
 
 
 @pytest.mark.parametrize(
