@@ -73,6 +73,7 @@ def assess(claim: Claim, section: str, study: Study) -> Result:
             evidence = [claim.proof()] if claim.proof else []
             evidence += [claim.example(study)] if claim.example else []
         trials, set_apart = _run_cases(claim, study)
+        require(evidence or trials or not study.is_soil, "no case applies, though some do on the soil data")
         require(not correction or correction.status != FAILED, "its correction failed")
     except Exception as error:  # Broken code is one of the things under test.
         kind = "" if isinstance(error, Disagreement) else f"{type(error).__name__}: "

@@ -119,7 +119,7 @@ def _product_of_chords() -> str:
 def _error() -> str:
     same(1 - g(rho * radius), rho**k / (1 + rho**k))
     same(g(radius / rho), rho**k / (1 + rho**k))
-    return "all k and λ ≥ 0"
+    return "all k and λ ≥ 0, except λ = λ₀"
 
 
 def _no_limit(study: Study) -> str:

@@ -101,8 +101,13 @@ def _interlacing(deletion: Deletion) -> tuple[Any, Any]:
     return bounds.interlacing(deletion.study.eigenvalues, deletion.eps, deletion.size)
 
 
+def _least(*margins: Any) -> Any:
+    """`min` would pass over a NaN."""
+    return mpmath.nan if any(map(mpmath.isnan, margins)) else min(margins)
+
+
 def _between(deletion: Deletion, lower: Any, upper: Any) -> Any:
-    return min(*(deletion.exact - lower), *(upper - deletion.exact))
+    return _least(*(deletion.exact - lower), *(upper - deletion.exact))
 
 
 def _weyl(deletion: Deletion) -> Any:
@@ -138,7 +143,7 @@ def _refinement(study: Study) -> Outcomes:
             with np.errstate(invalid="ignore"):
                 gap, *ends = bounds.refine(q, eta, *_interlacing(deletion), study.allowance * study.scale)
             margins = [e.c - gap[k] for k, e in found.items() if study.p > 1]
-            margin = min([_between(deletion, *ends), *margins]) / study.scale
+            margin = _least(_between(deletion, *ends), *margins) / study.scale
             yield Trial(margin, f"{deletion.where}, m = {m}") if found else study.tie(0)
 
 
