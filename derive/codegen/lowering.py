@@ -65,9 +65,10 @@ def from_sums(function: Function) -> Function:
     named = {step.name: step for step in schedule(function) if step.name}
     sums = sorted(name for name in named if name[0] == "t")
     parameters = {"lam": named["lam"], "eps": function.parameters["eps"], "a2": named["a2"]}
+    quantity = function.summary.partition(",")[0]
     return Function(
         name=f"{function.name}_from_sums",
-        summary=f"{function.summary.partition(',')[0]} from λ_k, ε, α_k² and t_a = Σ_{{j≠k}} α_j²/(λ_j − λ_k)^a.",
+        summary=f"{quantity} from λ_k, ε, α_k² and t_a = Σ_{{j≠k}} α_j²/(λ_j − λ_k)^a.",
         parameters=parameters | {name: named[name] for name in sums},
         result=function.result,
     )
