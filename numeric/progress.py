@@ -4,30 +4,36 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from threading import Lock
 
 QUIET_SECONDS = 1.0
+Advance = Callable[[int], None]
+
+_showing = Lock()  # Work inside other work shows no bar of its own.
 
 
 @contextmanager
-def progress(total: int, description: str) -> Iterator[Callable[[int], None]]:
-    """Yield `advance(count)`. The bar appears on standard error once the work has taken a second.
+def progress(total: int, description: str) -> Iterator[Advance]:
+    """Yield `advance(count)`, for any thread. The bar appears on standard error after a second of work.
 
     >>> with progress(10, "Deleting rows") as advance:
     ...     advance(10)
     """
-    if not (sys.stderr and sys.stderr.isatty()):
+    if not (sys.stderr and sys.stderr.isatty() and _showing.acquire(blocking=False)):
         yield lambda count: None
         return
-    started, done, show = time.monotonic(), 0, None
+    started, done, show, turn = time.monotonic(), 0, None, Lock()
     with ExitStack() as stack:
+        stack.callback(_showing.release)
 
         def advance(count: int) -> None:
             nonlocal done, show
-            done += count
-            if show is None and done < total and time.monotonic() - started >= QUIET_SECONDS:
-                show = _open_bar(stack, total, description)
-            if show is not None:
-                show(done)
+            with turn:
+                done += count
+                if show is None and done < total and time.monotonic() - started >= QUIET_SECONDS:
+                    show = _open_bar(stack, total, description)
+                if show is not None:
+                    show(done)
 
         yield advance
 

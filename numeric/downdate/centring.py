@@ -1,16 +1,21 @@
 """The data, centred and scaled one block at a time, so that it is never copied whole."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
+from functools import reduce
 from math import frexp
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from numeric.arguments import Floats, Indices
 from numeric.downdate.rounding import CACHE_CELLS, blocks
+from numeric.parallel import side_by_side
 from numeric.progress import progress
 
+T = TypeVar("T")
+
+SHARE_CELLS = 2**18
 EVERYTHING = slice(None)
 OUT_OF_RANGE = (
     "an eigenvalue lies outside float64's normal range, 2.2e-308 to 1.8e308: "
@@ -40,33 +45,41 @@ class Centred:
         Both are only estimates, and the covariance is empty unless asked for.
         """
         held = self.p if covariance else 0
-        total, moments = np.zeros(self.p), np.zeros((held, held))
-        for rows in self.row_blocks(self.block_rows):
+
+        def measure(rows: slice) -> tuple[int, Floats, Floats]:
             with np.errstate(over="ignore"):
                 block = self._differences(rows, EVERYTHING)
             reach = max(block.max(), -block.min())
             if not reach < 2.0**900:
                 raise ValueError(OUT_OF_RANGE)
-            if reach >= 2.0**self.exponent:
-                shift, self.exponent = self.exponent - frexp(reach)[1], frexp(reach)[1]
-                total, moments = np.ldexp(total, shift), np.ldexp(moments, 2 * shift)
-            block *= 2.0**-self.exponent
-            total += block @ np.ones(block.shape[1])
-            moments += block[:held] @ block[:held].T
+            exponent = frexp(max(reach, 2.0**-1001))[1]
+            block *= 2.0**-exponent
+            return exponent, block @ np.ones(block.shape[1]), block[:held] @ block[:held].T
+
+        def merge(*parts: tuple[int, Floats, Floats]) -> tuple[int, Floats, Floats]:
+            (low, low_total, low_moments), (high, total, moments) = sorted(parts, key=lambda part: part[0])
+            factor = 2.0 ** (low - high)
+            return high, total + factor * low_total, moments + factor**2 * low_moments
+
+        self.exponent, total, moments = self.gather(measure, merge, self.block_rows)
         mean, start = total / self.n, self.centre
         self.centre = start + np.ldexp(mean, self.exponent)[:, None]
         rest = mean - np.ldexp(self.centre - start, -self.exponent)[:, 0]
         return rest, moments / self.n - np.outer(mean[:held], mean[:held])
 
-    def row_blocks(self, length: int) -> Iterator[slice]:
-        """One pass over the rows. A refit shows no progress, as its caller does."""
-        if self.kept is not None:
-            yield from blocks(self.n, length)
-            return
-        with progress(self.n, "Fitting the PCA") as advance:
-            for rows in blocks(self.n, length):
-                yield rows
-                advance(rows.stop - rows.start)
+    def gather(self, measure: Callable[[slice], T], merge: Callable[[T, T], T], length: int) -> T:
+        """One pass over blocks of rows. The order of merging does not depend on the number of threads."""
+        parts = list(blocks(self.n, length))
+        shares = [parts[share] for share in blocks(len(parts), SHARE_CELLS // (length * self.p))]
+        with (
+            progress(len(shares), "Fitting the PCA") as advance,
+            side_by_side(lambda share: reduce(merge, map(measure, share)), shares, self.p) as results,
+        ):
+            total = next(results)
+            for result in results:
+                total = merge(total, result)
+                advance(1)
+        return total
 
     def block(self, rows: slice | Indices, columns: slice = EVERYTHING) -> Floats:
         """A new (columns, rows) array, each cell rounded once."""

@@ -1,5 +1,6 @@
 """The PCA of the full data, with every error measured: nothing that LAPACK returns is trusted."""
 
+import operator
 from math import isqrt, sqrt
 from typing import Any, NamedTuple
 
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from numeric.arguments import UNIT_ROUNDOFF, Floats, Indices
-from numeric.downdate.centring import EVERYTHING, Centred
+from numeric.downdate.centring import EVERYTHING, SHARE_CELLS, Centred
 from numeric.downdate.rounding import (
     CACHE_CELLS,
     MARGIN,
@@ -21,11 +22,13 @@ from numeric.downdate.rounding import (
     summation_depth,
     unbuffered,
 )
+from numeric.parallel import borrowed_threads
 
 DEFAULT_RTOL = 1e-8
 FLOOR = 1e-16
 """The absolute part of the promise, as a share of the trace."""
 REFINEMENTS = 3
+QUIET_COLUMNS = 400
 
 
 class Slack(NamedTuple):
@@ -147,8 +150,11 @@ class Fit:
     def _fit_tall(self) -> Indices:
         data, n, p = self._data, self.n, self.p
         mean, covariance = data.survey(covariance=True)
-        self.basis = np.linalg.eigh(covariance)[1][:, ::-1].copy()
-        self._offset = self.basis.T @ mean
+        # Once woken, BLAS's threads spin for a tenth of a second, on the cores that the next pass needs.
+        quiet = p <= QUIET_COLUMNS and n * p > SHARE_CELLS
+        with borrowed_threads(quiet):
+            self.basis = np.linalg.eigh(covariance)[1][:, ::-1].copy()
+            self._offset = self.basis.T @ mean
         # Scores are computed again on demand where keeping them could bring memory to twice the data's.
         if self.deleted is None and (min(self.values.itemsize, p) >= 8 or n * p <= CACHE_CELLS):
             self._stored = np.empty((p, n))
@@ -156,18 +162,12 @@ class Fit:
         for attempt in range(REFINEMENTS + 1):
             self._careful = attempt > 0
             length = balanced_length(n) if self._careful else data.block_rows
-            gram, drift = np.zeros((p, p)), np.zeros(p)
-            for rows in data.row_blocks(length):
-                scores = self._project(rows)
-                gram += scores @ scores.T
-                drift += scores @ np.ones(scores.shape[1])
-                if self._stored is not None:
-                    self._stored[:, rows] = scores
-            gram /= n
-            drift /= n
+            sums = data.gather(self._score_sums, operator.iadd, length) / n
+            gram, drift = sums[:p], sums[p]
             spread = sqrt(gram.trace()) + float(np.linalg.norm(self._offset))
             rounding = (2 * UNIT_ROUNDOFF + product_error((p, p), self._careful)) * spread
-            order = self._certify(gram, drift, rounding, summation_depth(n, length))
+            with borrowed_threads(quiet):
+                order = self._certify(gram, drift, rounding, summation_depth(n, length))
             # The first test keeps the digits of eigenvalues too small for the promise to cover.
             if attempt == REFINEMENTS or (
                 self._coupling <= 2.0**-42 * spread and self.meets(self.rtol).all()
@@ -176,6 +176,15 @@ class Fit:
             turn = _graded_eigenvectors(gram - np.outer(drift, drift), UNIT_ROUNDOFF * spread)
             self.basis, self._offset = self.basis @ turn, turn.T @ (self._offset + drift)
         return order
+
+    def _score_sums(self, rows: slice) -> Floats:
+        """Keep these rows' scores. Return the sums of their products, and their own sums as a last row."""
+        scores, sums = self._project(rows), np.empty((self.p + 1, self.p))
+        if self._stored is not None:
+            self._stored[:, rows] = scores
+        np.matmul(scores, scores.T, out=sums[:-1])
+        np.matmul(scores, np.ones(scores.shape[1]), out=sums[-1])
+        return sums
 
     def _fit_wide(self) -> Indices:
         data, n, p = self._data, self.n, self.p

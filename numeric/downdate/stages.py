@@ -1,6 +1,6 @@
 """Send each entry through the cheapest stage that can certify it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -13,7 +13,8 @@ from numeric.downdate.promise import broken, check_rtol, full_eigenvalues, unrea
 from numeric.downdate.rounding import CACHE_CELLS, MARGIN, blocks
 from numeric.downdate.screen import Screen
 from numeric.downdate.subsets import LARGEST_ITERATED, diagonalise, iterate
-from numeric.progress import progress
+from numeric.parallel import side_by_side
+from numeric.progress import Advance, progress
 
 BATCH_CELLS = 2**18
 SMALL_WORK = 2**15
@@ -34,18 +35,18 @@ def deleted_eigenvalues(
     fit = fit.refined(rtol)
     if not fit.meets(rtol, share=1 / 2)[:components].all():
         raise unreachable(fit, rtol)
-    results = np.zeros((2, components, len(subsets)))
-    with progress(len(subsets), "Deleting rows") as advance:
-        for rows, values, bounds in _batches(fit, subsets, rtol, results, refitting=True):
-            cancelled = _cancelled(fit, rows, values, bounds, rtol)
-            values[:, cancelled] = bounds[:, cancelled] = 0
-            unscale(values, bounds, fit.exponent, rtol)
-            advance(len(rows) - len(cancelled))
-            for position in cancelled:
-                remaining = fit.without(rows[position], rtol)
-                values[:, position], bounds[:, position] = full_eigenvalues(remaining, len(values), rtol)
-                advance(1)
-    return results[0].T, results[1].T
+
+    def keep_promise(rows: Indices, values: Floats, bounds: Floats, advance: Advance) -> None:
+        cancelled = _cancelled(fit, rows, values, bounds, rtol)
+        values[:, cancelled] = bounds[:, cancelled] = 0
+        unscale(values, bounds, fit.exponent, rtol)
+        advance(len(rows) - len(cancelled))
+        for position in cancelled:
+            remaining = fit.without(rows[position], rtol)
+            values[:, position], bounds[:, position] = full_eigenvalues(remaining, len(values), rtol)
+            advance(1)
+
+    return _downdate(fit, subsets, components, rtol, keep_promise)
 
 
 def enclose(fit: Fit, subsets: Subsets, components: int, rtol: float = 0) -> tuple[Floats, Floats]:
@@ -59,21 +60,22 @@ def enclose(fit: Fit, subsets: Subsets, components: int, rtol: float = 0) -> tup
     >>> np.ldexp(values, 2 * fit.exponent), bool(bounds.max() < 1e-13)
     (array([[0.66666667, 0.22222222]]), True)
     """
-    results = np.zeros((2, components, len(subsets)))
-    for _ in _batches(fit, subsets, rtol, results, refitting=False):
-        pass
-    return results[0].T, results[1].T
+    return _downdate(fit, subsets, components, rtol)
 
 
-def _batches(
-    fit: Fit, subsets: Subsets, rtol: float, results: Floats, refitting: bool
-) -> Iterator[tuple[Indices, Floats, Floats]]:
-    """Downdate subsets of one size at a time. What the caller does to the yielded arrays is kept."""
-    d, components = len(fit.eigenvalues), results.shape[1]
+def _downdate(
+    fit: Fit,
+    subsets: Subsets,
+    components: int,
+    rtol: float,
+    refit: Callable[[Indices, Floats, Floats, Advance], None] | None = None,
+) -> tuple[Floats, Floats]:
+    """Work through batches. `refit` gets the rows, values and bounds of each, and mends them in place."""
+    d, results = len(fit.eigenvalues), np.zeros((2, components, len(subsets)))
     aim = 0 if len(subsets.rows) * components * fit.rank <= SMALL_WORK else min(rtol, 0.01) / 2
     screen = cache(lambda live: Screen(fit, live, aim))
-    cost = max(d, 16) if len(subsets.rows) == len(subsets) else max(d, 16, d * d // 16)
-    for part in blocks(len(subsets), BATCH_CELLS // cost):
+
+    def run(part: slice) -> None:
         batch = Subsets(subsets.rows, subsets.starts[part.start : part.stop + 1])
         for positions, rows in batch.by_size():
             size = rows.shape[1]
@@ -83,14 +85,23 @@ def _batches(
             live = min(len(values), fit.rank)
             if live and size == 1:
                 _single_rows(screen(live), rows[:, 0], values[:live], bounds[:live], aim)
-            elif refitting and aim and size * fit.rank > max(BATCH_CELLS, fit.n * fit.p // 8):
+            elif refit and aim and size * fit.rank > max(BATCH_CELLS, fit.n * fit.p // 8):
                 bounds[:live] = np.inf  # A refit is as quick, and needs less memory.
             elif live:
                 _several_rows(fit, rows, values[:live], bounds[:live], aim)
             bounds[live:] = MARGIN * fit.n / (fit.n - size) * fit.errors[live : len(values), None]
-            yield rows, values, bounds
+            if refit:
+                refit(rows, values, bounds, advance)
+            else:
+                advance(len(rows))
             if found is not spanned:
                 spanned[:, :, positions] = found
+
+    cost = max(d, 16) if len(subsets.rows) == len(subsets) else max(d, 16, d * d // 16)
+    parts = list(blocks(len(subsets), BATCH_CELLS // cost))
+    with progress(len(subsets), "Deleting rows") as advance, side_by_side(run, parts, d) as finished:
+        list(finished)
+    return results[0].T, results[1].T
 
 
 def _single_rows(screen: Screen, rows: Indices, values: Floats, bounds: Floats, aim: float) -> None:

@@ -10,8 +10,8 @@ import numba
 import numpy as np
 from numba.extending import get_cython_function_address
 
-from numeric.arguments import check_subsets
-from numeric.downdate import Fit, deleted_eigenvalues
+import numeric
+from numeric.downdate import Fit
 from tests.benchmarks.timing import best_time, report
 
 SIZES = [(100_000, 10), (50_000, 50), (20_000, 200)]
@@ -35,7 +35,8 @@ def make(kind, n, p):
 
 
 def ours(X, components=None, subsets=None):
-    return deleted_eigenvalues(Fit(X), check_subsets(subsets, len(X)), components or X.shape[1])
+    result = numeric.influence(X, subsets, components)
+    return result.eigenvalues, result.error_bound
 
 
 def plain_fit(X):

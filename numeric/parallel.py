@@ -1,0 +1,77 @@
+"""Run the blocks of a large job side by side, on the threads that BLAS would otherwise use.
+
+A block is too small for BLAS to share out well, and on a busy machine its threads then wait for each other
+at every product, which can cost fifty times the work. NumPy releases the GIL, so whole blocks share well.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import copy_context
+from functools import cache
+from threading import Lock
+from typing import Any, TypeVar
+
+Part = TypeVar("Part")
+Result = TypeVar("Result")
+
+MOST_THREADS = 8
+"""Each holds a block's working memory, and more would mostly wait for the GIL."""
+FEWEST_COLUMNS = 16
+"""The steps on narrower blocks are too short to pay for passing the GIL."""
+
+_borrowed = Lock()
+
+
+@contextmanager
+def borrowed_threads(wanted: bool) -> Iterator[int]:
+    """Hold BLAS to one thread, and yield how many it had. One job borrows at a time; any other gets 1."""
+    if not (wanted and _borrowed.acquire(blocking=False)):
+        yield 1
+        return
+    try:
+        threads = min((library["num_threads"] for library in _blas().info()), default=1)
+        with _blas().limit(limits=1):
+            yield min(threads, MOST_THREADS)
+    finally:
+        _borrowed.release()
+
+
+@contextmanager
+def side_by_side(
+    work: Callable[[Part], Result], parts: Sequence[Part], columns: int
+) -> Iterator[Iterator[Result]]:
+    """Yield `map(work, parts)`, in order, for parts of a table with so many columns.
+
+    >>> with side_by_side(abs, [-1, 2, -3], columns=50) as results:
+    ...     list(results)
+    [1, 2, 3]
+    """
+    with borrowed_threads(len(parts) > 1 and columns >= FEWEST_COLUMNS) as threads:
+        if threads == 1:
+            yield map(work, parts)
+            return
+        from concurrent.futures import Future, ThreadPoolExecutor
+
+        def results() -> Iterator[Result]:
+            waiting: deque[Future[Result]] = deque()
+            for part in parts:
+                # The context carries NumPy's error state to the thread.
+                waiting.append(pool.submit(copy_context().run, work, part))
+                if len(waiting) > 2 * threads:
+                    yield waiting.popleft().result()
+            while waiting:
+                yield waiting.popleft().result()
+
+        pool = ThreadPoolExecutor(threads)
+        try:
+            yield results()
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
