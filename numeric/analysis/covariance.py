@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from numeric.analysis.axes import Axes, Flags, apart_from_next, ties
 from numeric.analysis.blocks import pieces, slices
 from numeric.analysis.combinations import as_subsets
+from numeric.analysis.pruning import largest_change
 from numeric.analysis.secular import secular_vectors
 from numeric.analysis.small_angles import SmallAngles
 from numeric.analysis.turn import Turn, angles_and_swaps
@@ -60,14 +61,13 @@ class Covariance:
         return np.subtract(_shares(fit, count), shares, out=shares)
 
     def contenders(self, rows: Indices, floor: float) -> Indices:
-        """Which of these subsets may have an influence of `floor` or more. Most are ruled out in O(p)."""
+        """Which of these subsets may have an influence of `floor` or more. Few need their eigenvalues."""
         fit, count = self.fit, len(self.full)
         poles, factor = fit.eigenvalues, self._factor(rows)
         growth = (fit.n - self.ddof) / (fit.n - rows.shape[1] - self.ddof)
         counted = poles[:count].sum() or 1
         needed = (floor - 10 * fit.rtol * growth) * counted
-        # Each λ becomes growth·(λ − δ), where every δ ≥ 0 and their sum is the trace of BBᵀ.
-        found = np.flatnonzero((growth - 1) * counted + growth * _squared_norms(factor) >= needed)
+        found = np.flatnonzero(largest_change(poles, count, growth, factor) >= needed)
         changes = np.empty(len(found))
         for part in slices(len(found), len(poles) ** 2):
             some = factor[found[part]]

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from numeric.arguments import Floats, Indices, Subsets
-from numeric.downdate import secular
+from numeric.downdate import inertia, secular
 from numeric.downdate.fit import DEFAULT_RTOL, Fit
 from numeric.downdate.leverage import tighten
 from numeric.downdate.promise import broken, check_rtol, full_eigenvalues, unreachable, unscale
@@ -115,11 +116,20 @@ def _single_rows(screen: Screen, rows: Indices, values: Floats, bounds: Floats, 
 
 def _several_rows(fit: Fit, rows: Indices, values: Floats, bounds: Floats, aim: float) -> None:
     bounds[:] = np.inf
+
+    def misses() -> NDArray[np.bool_]:
+        return ~(bounds <= aim * values + 4 * fit.errors[: len(values), None])
+
     if aim and rows.shape[1] <= LARGEST_ITERATED:
         iterate(fit, rows, values, bounds, aim)
-    missed = np.flatnonzero(~(bounds <= aim * values + 4 * fit.errors[: len(values), None]).all(axis=0))
-    found, errors = diagonalise(fit, rows[missed])
-    values[:, missed], bounds[:, missed] = found[: len(values)], errors[: len(values)]
+        missed = misses()
+        entries = np.argwhere((missed & inertia.is_cheaper(missed.sum(axis=0), rows.shape[1], fit.rank)).T)
+        for part in blocks(len(entries), 2 * BATCH_CELLS // (rows.shape[1] * max(fit.rank // 4, 32))):
+            subset, k = entries[part].T
+            values[k, subset], bounds[k, subset] = inertia.solve(fit, rows[subset], k, aim)
+    left = np.flatnonzero(misses().any(axis=0))
+    found, errors = diagonalise(fit, rows[left])
+    values[:, left], bounds[:, left] = found[: len(values)], errors[: len(values)]
 
 
 def _cancelled(fit: Fit, rows: Indices, values: Floats, bounds: Floats, rtol: float) -> Indices:

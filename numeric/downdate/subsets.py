@@ -26,7 +26,7 @@ def iterate(fit: Fit, rows: Indices, values: Floats, bounds: Floats, aim: float)
     rounding = 4 * size * gamma(fit.rank + 4 * size + 8)
     pairs = list(combinations_with_replacement(range(size), 2))
     for part in blocks(len(rows), max(2 * CACHE_CELLS // fit.rank, 16)):
-        factor = _factor(fit, rows[part])
+        factor = factor_of(fit, rows[part])
         products = np.stack([factor[:, a] * factor[:, b] for a, b in pairs])
         lengths = np.einsum("jam,jam->jm", factor, factor)
         for k, lam in enumerate(spectrum[: len(values)]):
@@ -92,7 +92,7 @@ def diagonalise(fit: Fit, rows: Indices) -> tuple[Floats, Floats]:
     size = rows.shape[1]
     values, bounds = np.empty((2, fit.rank, len(rows)))
     for part in blocks(len(rows), CACHE_CELLS // (fit.rank * max(fit.rank, size))):
-        factor = np.ascontiguousarray(_factor(fit, rows[part]).transpose(2, 0, 1))
+        factor = np.ascontiguousarray(factor_of(fit, rows[part]).transpose(2, 0, 1))
         found, errors = _verified_eigenvalues(fit, factor)
         values[:, part], bounds[:, part] = found.T, errors.T
     growth = fit.n / (fit.n - size)
@@ -133,7 +133,7 @@ def _verified_eigenvalues(fit: Fit, factor: Floats) -> tuple[Floats, Floats]:
     return values, np.maximum(highest - values, values - lowest) + stretch * highest
 
 
-def _factor(fit: Fit, rows: Indices) -> Floats:
+def factor_of(fit: Fit, rows: Indices) -> Floats:
     """B as a (rank, r, subsets) array: (1+ε)BBᵀ = ε·mean(zzᵀ) + ε²z̄z̄ᵀ."""
     count, size = rows.shape
     eps = size / (fit.n - size)

@@ -15,6 +15,7 @@ import numeric
 from numeric import progress
 from numeric.analysis import sweep
 from numeric.analysis.combinations import combinations
+from numeric.analysis.pruning import largest_change
 
 X = np.random.default_rng(0).standard_t(4, (40, 4)) * [3, 2, 1.9, 0.1]
 
@@ -151,3 +152,19 @@ def test_long_work_shows_progress_on_a_terminal(monkeypatch, work, title, termin
     monkeypatch.setenv("TERM", "xterm")
     work()
     assert (title in screen.getvalue()) == terminal
+
+
+@pytest.mark.parametrize("spectrum", [[9, 4, 2, 1, 0.5], [1, 1, 1, 0.99, 0], [1, 1e-4, 1e-9, 0, 0], [2]])
+@pytest.mark.parametrize("count", [1, 3, 7])
+@pytest.mark.parametrize("n", [6, 40, 5000])
+def test_no_subset_passes_the_ceiling_that_prunes_a_sweep(spectrum, count, n):
+    poles, growth = np.array(spectrum, dtype=float), n / (n - 2)
+    factor = np.random.default_rng(n).standard_t(4, (2000, 2, len(poles))) * np.sqrt(poles / n)
+    deleted = np.linalg.eigvalsh(np.diag(poles) - factor.mT @ factor)[:, ::-1]
+    changes = abs(growth * deleted - poles)[:, :count].sum(axis=1)
+    ceilings = largest_change(poles, count, growth, factor)
+    # The ceiling is often attained, and each of eigvalsh's values is off by a few roundings of the norm.
+    rounding = 4 * len(poles) * np.spacing(growth * abs(deleted).max(axis=1) + poles[0])
+    assert (changes <= ceilings + rounding).all()
+    if n == 5000 and spectrum[0] == 9:
+        assert np.median(ceilings / changes) < 1.01

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from numeric.arguments import check_subsets
-from numeric.downdate import Fit, deleted_eigenvalues, leverage, secular, subsets
+from numeric.downdate import Fit, deleted_eigenvalues, inertia, leverage, secular, stages, subsets
 from numeric.downdate.screen import Screen
 from numeric.generated import single
 from tests.downdate.oracle import assert_promise, escapes, exact_eigenvalues, gaussian, rotated
@@ -134,3 +134,39 @@ def test_wrong_eigenvectors_from_lapack_widen_the_bounds(monkeypatch):
 def test_pairs_of_graded_data_need_no_refit(refits, either_route):
     assert_promise(rotated(gaussian(40, 6) * np.geomspace(1, 1e-7, 6)), list(combinations(range(6), 2)))
     assert refits == []
+
+
+def crowded(kind):
+    """Data whose eigenvalues pass their neighbours, or meet them, when a few rows go."""
+    return {
+        "flat": rotated(gaussian(14, 7)),
+        "graded": rotated(gaussian(14, 7) * np.geomspace(1, 1e-5, 7)),
+        "tied": np.vstack([np.eye(7), -np.eye(7)]) * [3, 3, 3, 2, 1, 1, 1],
+        "singular": rotated(np.hstack([gaussian(14, 5), np.zeros((14, 2))])),
+        "wide": gaussian(14, 20),
+    }[kind]
+
+
+@pytest.mark.parametrize("kind", ["flat", "graded", "tied", "singular", "wide"])
+@pytest.mark.parametrize("size", [2, 3, 6])
+@pytest.mark.parametrize("miss", [0, 0.4, -0.6, 3, -1e4, np.nan])
+def test_a_count_of_inertia_certifies_only_what_is_near_enough(kind, size, miss, monkeypatch):
+    fit, aim, propose = Fit(crowded(kind)), 1e-8, inertia.Pencils.propose
+    monkeypatch.setattr(inertia.Pencils, "propose", lambda *given: propose(*given) * (1 + miss * aim))
+    rows, live = np.array(list(combinations(range(7), size)))[:7], min(fit.rank, 13 - size)
+    found = inertia.solve(fit, rows.repeat(live, axis=0), np.tile(np.arange(live), len(rows)), aim)
+    values, bounds = (array.reshape(-1, live) for array in found)
+    assert escapes(exact_eigenvalues(fit.values, rows), values, bounds, fit.exponent) == []
+    if miss == 0 and kind != "tied":
+        assert (bounds < aim * values).mean() > 0.9
+
+
+def test_subsets_with_a_few_near_neighbours_need_no_whole_matrix(monkeypatch):
+    X, pairs = rotated(gaussian(150, 30) / np.sqrt(np.arange(1, 31))), list(combinations(range(12), 2))
+    whole = []
+    monkeypatch.setattr(
+        stages, "diagonalise", lambda fit, rows: whole.extend(rows) or subsets.diagonalise(fit, rows)
+    )
+    values, bounds = deleted_eigenvalues(Fit(X), check_subsets(pairs, 150), 30)
+    assert len(whole) < 3
+    assert escapes(exact_eigenvalues(X, pairs[::8]), values[::8], bounds[::8]) == []
