@@ -158,7 +158,8 @@ def test_a_count_of_inertia_certifies_only_what_is_near_enough(kind, size, miss,
     values, bounds = (array.reshape(-1, live) for array in found)
     assert escapes(exact_eigenvalues(fit.values, rows), values, bounds, fit.exponent) == []
     if miss == 0 and kind != "tied":
-        assert (bounds < aim * values).mean() > 0.9
+        # The last eigenvalue can cancel, when the rows that remain barely span its direction.
+        assert (bounds < aim * values)[:, :-1].all()
 
 
 def test_subsets_with_a_few_near_neighbours_need_no_whole_matrix(monkeypatch):
