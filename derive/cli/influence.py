@@ -42,9 +42,10 @@ def command(file: str, reader: Reader, **options: Any) -> None:
     """Show which rows of FILE move its PCA the most.
 
     \b
-    eigenshift influence soil.csv
-    eigenshift influence soil.csv --standardize --by degrees_1 --output all.csv
-    eigenshift influence soil.csv --size 2 --masking
+    Examples:
+      eigenshift influence soil.csv
+      eigenshift influence soil.csv --standardize --by degrees_1 -o all.csv
+      eigenshift influence soil.csv --size 2 --masking
     """
     import numeric
     from derive.cli.influence_report import Report, checked_format

@@ -33,10 +33,11 @@ def command(
     reader: Reader,
     **cuts: Any,
 ) -> None:
-    """Project onto the components whose eigenvalues lie below a cut, above one, or between two.
+    """Project onto the components that a cut selects.
 
-    The projector comes from resolvents, with no eigendecomposition. Its rank is proved, and its error
-    bound covers all rounding, that of the covariance included.
+    Their eigenvalues lie below a cut, above one, or between two. The projector comes from resolvents, with
+    no eigendecomposition. Its rank is proved, and its error bound covers all rounding, that of the
+    covariance included.
 
     \b
     Examples:
