@@ -12,7 +12,7 @@ test: $(VENV)/has-dev verify
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest -q -n auto
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n auto
 
 bench: $(VENV)/has-bench
 	$(BIN)/python -m tests.benchmarks

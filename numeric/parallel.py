@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import copy_context
 from functools import cache
-from threading import Lock
+from threading import current_thread, main_thread
 from typing import Any, TypeVar
 
 Part = TypeVar("Part")
@@ -20,21 +20,19 @@ MOST_THREADS = 8
 FEWEST_COLUMNS = 16
 """The steps on narrower blocks are too short to pay for passing the GIL."""
 
-_borrowed = Lock()
-
 
 @contextmanager
 def borrowed_threads(wanted: bool) -> Iterator[int]:
-    """Hold BLAS to one thread, and yield how many it had. One job borrows at a time; any other gets 1."""
-    if not (wanted and _borrowed.acquire(blocking=False)):
+    """Hold BLAS to one thread, and yield how many it had.
+
+    The limit is the whole process's, so only the main thread borrows; and not at exit, when no pool starts.
+    """
+    if not (wanted and current_thread() is main_thread() and main_thread().is_alive()):
         yield 1
         return
-    try:
-        threads = min((library["num_threads"] for library in _blas().info()), default=1)
-        with _blas().limit(limits=1):
-            yield min(threads, MOST_THREADS)
-    finally:
-        _borrowed.release()
+    threads = min((library["num_threads"] for library in _blas().info()), default=1)
+    with _blas().limit(limits=1):
+        yield min(threads, MOST_THREADS)
 
 
 @contextmanager

@@ -7,14 +7,13 @@ from contextlib import ExitStack, contextmanager
 from threading import Lock
 
 QUIET_SECONDS = 1.0
-Advance = Callable[[int], None]
 
 _showing = Lock()  # Work inside other work shows no bar of its own.
 
 
 @contextmanager
-def progress(total: int, description: str) -> Iterator[Advance]:
-    """Yield `advance(count)`, for any thread. The bar appears on standard error after a second of work.
+def progress(total: int, description: str) -> Iterator[Callable[[int], None]]:
+    """Yield `advance(count)`. The bar appears on standard error once the work has taken a second.
 
     >>> with progress(10, "Deleting rows") as advance:
     ...     advance(10)
@@ -22,18 +21,17 @@ def progress(total: int, description: str) -> Iterator[Advance]:
     if not (sys.stderr and sys.stderr.isatty() and _showing.acquire(blocking=False)):
         yield lambda count: None
         return
-    started, done, show, turn = time.monotonic(), 0, None, Lock()
+    started, done, show = time.monotonic(), 0, None
     with ExitStack() as stack:
         stack.callback(_showing.release)
 
         def advance(count: int) -> None:
             nonlocal done, show
-            with turn:
-                done += count
-                if show is None and done < total and time.monotonic() - started >= QUIET_SECONDS:
-                    show = _open_bar(stack, total, description)
-                if show is not None:
-                    show(done)
+            done += count
+            if show is None and done < total and time.monotonic() - started >= QUIET_SECONDS:
+                show = _open_bar(stack, total, description)
+            if show is not None:
+                show(done)
 
         yield advance
 

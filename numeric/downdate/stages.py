@@ -1,6 +1,5 @@
 """Send each entry through the cheapest stage that can certify it."""
 
-from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -15,7 +14,7 @@ from numeric.downdate.rounding import CACHE_CELLS, MARGIN, blocks
 from numeric.downdate.screen import Screen
 from numeric.downdate.subsets import LARGEST_ITERATED, diagonalise, iterate
 from numeric.parallel import side_by_side
-from numeric.progress import Advance, progress
+from numeric.progress import progress
 
 BATCH_CELLS = 2**18
 SMALL_WORK = 2**15
@@ -36,18 +35,16 @@ def deleted_eigenvalues(
     fit = fit.refined(rtol)
     if not fit.meets(rtol, share=1 / 2)[:components].all():
         raise unreachable(fit, rtol)
-
-    def keep_promise(rows: Indices, values: Floats, bounds: Floats, advance: Advance) -> None:
-        cancelled = _cancelled(fit, rows, values, bounds, rtol)
-        values[:, cancelled] = bounds[:, cancelled] = 0
-        unscale(values, bounds, fit.exponent, rtol)
-        advance(len(rows) - len(cancelled))
-        for position in cancelled:
-            remaining = fit.without(rows[position], rtol)
-            values[:, position], bounds[:, position] = full_eigenvalues(remaining, len(values), rtol)
+    values, bounds, cancelled = _downdate(fit, subsets, components, rtol, promising=True)
+    with progress(len(cancelled), "Refitting") as advance:
+        for i in cancelled:
+            rows = subsets.rows[subsets.starts[i] : subsets.starts[i + 1]]
+            spanned = min(components, fit.n - len(rows) - 1)
+            values[i, :spanned], bounds[i, :spanned] = full_eigenvalues(
+                fit.without(rows, rtol), spanned, rtol
+            )
             advance(1)
-
-    return _downdate(fit, subsets, components, rtol, keep_promise)
+    return values, bounds
 
 
 def enclose(fit: Fit, subsets: Subsets, components: int, rtol: float = 0) -> tuple[Floats, Floats]:
@@ -61,22 +58,19 @@ def enclose(fit: Fit, subsets: Subsets, components: int, rtol: float = 0) -> tup
     >>> np.ldexp(values, 2 * fit.exponent), bool(bounds.max() < 1e-13)
     (array([[0.66666667, 0.22222222]]), True)
     """
-    return _downdate(fit, subsets, components, rtol)
+    return _downdate(fit, subsets, components, rtol, promising=False)[:2]
 
 
 def _downdate(
-    fit: Fit,
-    subsets: Subsets,
-    components: int,
-    rtol: float,
-    refit: Callable[[Indices, Floats, Floats, Advance], None] | None = None,
-) -> tuple[Floats, Floats]:
-    """Work through batches. `refit` gets the rows, values and bounds of each, and mends them in place."""
+    fit: Fit, subsets: Subsets, components: int, rtol: float, promising: bool
+) -> tuple[Floats, Floats, list[int]]:
+    """Values and bounds. If `promising`: in the data's units, with the subsets that need a refit."""
     d, results = len(fit.eigenvalues), np.zeros((2, components, len(subsets)))
     aim = 0 if len(subsets.rows) * components * fit.rank <= SMALL_WORK else min(rtol, 0.01) / 2
     screen = cache(lambda live: Screen(fit, live, aim))
 
-    def run(part: slice) -> None:
+    def run(part: slice) -> list[int]:
+        refits = []
         batch = Subsets(subsets.rows, subsets.starts[part.start : part.stop + 1])
         for positions, rows in batch.by_size():
             size = rows.shape[1]
@@ -86,23 +80,28 @@ def _downdate(
             live = min(len(values), fit.rank)
             if live and size == 1:
                 _single_rows(screen(live), rows[:, 0], values[:live], bounds[:live], aim)
-            elif refit and aim and size * fit.rank > max(BATCH_CELLS, fit.n * fit.p // 8):
+            elif promising and aim and size * fit.rank > max(BATCH_CELLS, fit.n * fit.p // 8):
                 bounds[:live] = np.inf  # A refit is as quick, and needs less memory.
             elif live:
                 _several_rows(fit, rows, values[:live], bounds[:live], aim)
             bounds[live:] = MARGIN * fit.n / (fit.n - size) * fit.errors[live : len(values), None]
-            if refit:
-                refit(rows, values, bounds, advance)
-            else:
-                advance(len(rows))
+            if promising:
+                cancelled = _cancelled(fit, rows, values, bounds, rtol)
+                values[:, cancelled] = bounds[:, cancelled] = 0
+                unscale(values, bounds, fit.exponent, rtol)
+                refits += (part.start + positions[cancelled]).tolist()
             if found is not spanned:
                 spanned[:, :, positions] = found
+        return refits
 
     cost = max(d, 16) if len(subsets.rows) == len(subsets) else max(d, 16, d * d // 16)
     parts = list(blocks(len(subsets), BATCH_CELLS // cost))
-    with progress(len(subsets), "Deleting rows") as advance, side_by_side(run, parts, d) as finished:
-        list(finished)
-    return results[0].T, results[1].T
+    cancelled = []
+    with progress(len(parts), "Deleting rows") as advance, side_by_side(run, parts, d) as finished:
+        for refits in finished:
+            cancelled += refits
+            advance(1)
+    return results[0].T, results[1].T, cancelled
 
 
 def _single_rows(screen: Screen, rows: Indices, values: Floats, bounds: Floats, aim: float) -> None:
@@ -130,6 +129,15 @@ def _several_rows(fit: Fit, rows: Indices, values: Floats, bounds: Floats, aim: 
     left = np.flatnonzero(misses().any(axis=0))
     found, errors = diagonalise(fit, rows[left])
     values[:, left], bounds[:, left] = found[: len(values)], errors[: len(values)]
+    _restore_order(values, bounds)
+
+
+def _restore_order(values: Floats, bounds: Floats) -> None:
+    """Close eigenvalues, solved apart, may cross. The lower then serves both, with the wider bound."""
+    for k in range(1, len(values)):
+        crossed = np.flatnonzero(values[k] > values[k - 1])
+        values[k, crossed] = values[k - 1, crossed]
+        bounds[k, crossed] = bounds[k - 1 : k + 1, crossed].max(axis=0)
 
 
 def _cancelled(fit: Fit, rows: Indices, values: Floats, bounds: Floats, rtol: float) -> Indices:

@@ -140,7 +140,7 @@ def test_masking_stops_when_no_row_can_go():
         (lambda: numeric.masking(X), "Searching for masking"),
         (lambda: numeric.influence(X, [[0], [1, 2]]).angles, "Turning components"),
         (lambda: numeric.influence(X, [[0], [1, 2]], standardize=True), "Deleting rows"),
-        (lambda: numeric.influence(np.vstack([X, X[0] * 1e12])), "Deleting rows"),
+        (lambda: numeric.influence(np.vstack([X, X[0] * 1e12]), [[len(X)], [0, len(X)]]), "Refitting"),
     ],
 )
 @pytest.mark.parametrize("terminal", [True, False])

@@ -171,3 +171,12 @@ def test_subsets_with_a_few_near_neighbours_need_no_whole_matrix(monkeypatch):
     values, bounds = deleted_eigenvalues(Fit(X), check_subsets(pairs, 150), 30)
     assert len(whole) < 3
     assert escapes(exact_eigenvalues(X, pairs[::8]), values[::8], bounds[::8]) == []
+
+
+@pytest.mark.parametrize("rtol", [1e-8, 1e-2])
+def test_eigenvalues_solved_apart_stay_in_order(rtol, monkeypatch):
+    monkeypatch.setattr(stages, "SMALL_WORK", 0)
+    axes = np.diag([3, 3, 3, 3, *np.linspace(2, 1, 16)])
+    assert_promise(np.vstack([axes, -axes]), [[0, 20], [1, 5], [7, 9]], components=4, rtol=rtol)
+    pairs = check_subsets(list(combinations(range(40), 2)), 200)
+    assert (np.diff(deleted_eigenvalues(Fit(gaussian(200, 40)), pairs, 40, rtol)[0]) <= 0).all()

@@ -1,12 +1,16 @@
 """Large tables run in blocks on several threads."""
 
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from threading import current_thread
 
 import numpy as np
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import numeric
+from numeric.downdate import Fit
 from numeric.parallel import side_by_side
 from tests.downdate.oracle import escapes, exact_eigenvalues, gaussian
 
@@ -19,8 +23,8 @@ def blas_threads():
 
 
 @pytest.fixture(autouse=True)
-def three_threads():
-    with threadpool_limits(3):
+def two_threads():
+    with threadpool_limits(2):
         yield
 
 
@@ -49,3 +53,27 @@ def test_an_error_in_a_block_reaches_the_caller_and_frees_the_threads():
     assert blas_threads() == before
     with side_by_side(lambda _: blas_threads(), range(9), columns=50) as seen:
         assert all(threads <= {1} for threads in seen)
+
+
+def test_refits_run_on_the_calling_thread_where_an_interrupt_stops_them(monkeypatch):
+    callers, without = [], Fit.without
+    monkeypatch.setattr(Fit, "without", lambda *given: callers.append(current_thread()) or without(*given))
+    found = numeric.influence(
+        np.vstack([X, np.full(16, 1e12)]), [[row, 40_000][: 1 + (row % 9_999 == 0)] for row in range(20_000)]
+    )
+    assert callers == [current_thread()] * 3
+    expected = np.linalg.eigvalsh(np.cov(np.delete(X, 19_998, axis=0).T, ddof=0))[::-1]
+    np.testing.assert_allclose(found.eigenvalues[19_998], expected, rtol=1e-8)
+
+
+@pytest.mark.parametrize("later", ["atexit.register(work)", "threading.Timer(0.2, work).start()"])
+def test_a_call_works_after_the_main_script_has_ended(later):
+    script = f"""
+import atexit, threading, numpy, numeric, threadpoolctl
+threadpoolctl.threadpool_limits(2)
+work = lambda: print(len(numeric.influence(numpy.random.default_rng(0).random((40_000, 16))).eigenvalues))
+work()
+{later}
+"""
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert (ended.stdout.split(), ended.stderr) == (["40000"] * 2, "")
