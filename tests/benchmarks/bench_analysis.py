@@ -1,19 +1,11 @@
 """What the analyst asks for beyond the eigenvalues, beside the plain NumPy that would do it."""
 
 import itertools
-import subprocess
-import sys
-import tempfile
 from math import comb
-from pathlib import Path
 
 import numpy as np
-import polars as pl
 
 import numeric
-from numeric.arguments import check_subsets
-from numeric.downdate import Fit, deleted_eigenvalues
-from numeric.reading.sources import SOIL
 from tests.benchmarks.timing import best_time, report
 
 SAMPLE = 200
@@ -38,15 +30,20 @@ def stacked(solver, X, subsets, count):
 
 def single_rows(n, p):
     X, size = rotated(n, p), f"{n:,} × {p}"
-    downdate = best_time(lambda: deleted_eigenvalues(Fit(X), check_subsets(None, n), p), 5)
-    report(
-        f"influence, {size}", best_time(lambda: numeric.influence(X), 5), **{"the downdate alone": downdate}
-    )
+    report(f"influence, {size}", best_time(lambda: numeric.influence(X), 5))
     eigh = stacked(np.linalg.eigh, X, [[row] for row in range(SAMPLE)], n)
     result = numeric.influence(X)
-    report("then the top 10 rows", best_time(lambda: result.table(10), 1), eigenvalues=downdate)
+    report("then the top 10 rows", best_time(lambda: result.table(10), 1))
     report("then all angles", best_time(lambda: result.angles, 1), **{"stacked eigh": eigh})
     report("then the jackknife", best_time(result.jackknife, 1), **{"stacked eigh": eigh})
+
+
+def given_subsets(n, p, size, count):
+    X, rng = rotated(n, p), np.random.default_rng(0)
+    subsets = np.array([rng.choice(n, size, replace=False) for _ in range(count)])
+    seconds = best_time(lambda: numeric.influence(X, subsets), 2)
+    peer = stacked(np.linalg.eigvalsh, X, subsets[:SAMPLE], count)
+    report(f"{count:,} subsets of {size}, {n:,} × {p}", seconds, **{"stacked eigvalsh": peer})
 
 
 def sweep(n, p, size):
@@ -70,28 +67,12 @@ def correlation(n, p):
     report(f"standardize, {n:,} × {p}", seconds, refits=n * refit)
 
 
-def command(*arguments):
-    line = [Path(sys.executable).with_name("eigenshift"), "influence", *arguments]
-    return best_time(lambda: subprocess.run(line, check=True, capture_output=True), 2)
-
-
-def files():
-    report("eigenshift influence soil.csv", command(SOIL))
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "large.csv")
-        pl.DataFrame(rotated(250_000, 20)).write_csv(path)
-        script = f"import numeric; numeric.influence(numeric.read({str(path)!r}))"
-        plain = best_time(lambda: subprocess.run([sys.executable, "-c", script], check=True), 2)
-        name = f"eigenshift influence, a CSV of {path.stat().st_size / 1e6:.0f} MB"
-        report(name, command(path), **{"reading and eigenvalues alone": plain})
-        report("the same, with the whole table as CSV", command(path, "-o", Path(folder, "table.csv")))
-
-
 if __name__ == "__main__":
     for shape in (100_000, 10), (20_000, 50), (4_000, 200):
         single_rows(*shape)
+    for shape in (20_000, 50, 2), (300, 50, 2), (5_000, 20, 20):
+        given_subsets(*shape, count=20_000)
     for shape in (3_000, 10, 2), (200, 10, 3), (300, 50, 2):
         sweep(*shape)
     masking(5_000, 10)
     correlation(20_000, 20)
-    files()

@@ -113,6 +113,10 @@ def main():
             f"{n:,} × {p}, top 3", best_time(partial(ours, X, 3)), **{"our fit": best_time(partial(Fit, X))}
         )
 
+    for n, p in (300, 30), (1_000, 200), (5_000, 1_000):
+        X = make("1/j", n, p)
+        report(f"{n:,} × {p:,}, 1/j", best_time(partial(ours, X), 2), **peers(X, ours(X)[0]))
+
     X = make("flat", 500, 5_000)
     refits = 500 * best_time(lambda: np.linalg.eigvalsh((Y := X[1:] - X[1:].mean(axis=0)) @ Y.T))
     report("500 × 5,000, flat", best_time(partial(ours, X), 1), **{"refits by the Gram matrix": refits})

@@ -1,7 +1,5 @@
 """How long a verdict takes, how many cases the search tries a second, and the cost of a data set."""
 
-import subprocess
-import sys
 from functools import partial
 
 import numpy as np
@@ -23,13 +21,14 @@ NAMED = [
     ("λ̃(2) ≥ q(0)", "any"),
     ("eta(0) <= exact/2", "first"),
 ]
+BUDGET = 100_000
 # These are true, so the search never stops early.
 SEARCHED = [("lambda(2) >= q(0)", "first"), ("exact >= q(2)", "first"), ("sin(1) <= 1", "interior")]
 
 
 def search(relation, kind):
     found = Search(parse(relation), kind, None, 0)
-    found.run(100_000)
+    found.run(BUDGET)
     return found.tried
 
 
@@ -39,18 +38,14 @@ def main():
         report(f"`{relation}`, {component}: {check(relation, component).status} (target 1 s)", seconds)
     for relation, kind in SEARCHED:
         seconds = best_time(partial(search, relation, kind))
-        rate = search(relation, kind) / seconds
-        report(
-            f"Search on `{relation}`, {kind}: {rate:,.0f} defined cases a second (target 100,000)", seconds
-        )
+        rates = f"{BUDGET / seconds:,.0f} drawn and {search(relation, kind) / seconds:,.0f} defined"
+        report(f"Search on `{relation}`, {kind}: {rates} cases a second (target 100,000)", seconds)
 
     tall = np.random.default_rng(0).normal(size=(1000, 10))
     for name, data, size in (("soil, 190 pairs", soil(), 2), ("1,000 × 10, each row", tall, 1)):
         report(
             f"`exact >= q(1)` on {name}", best_time(partial(check, "exact >= q(1)", "first", size, data), 1)
         )
-    command = [sys.executable, "-m", "derive.cli", "check", "λ̃(2) ≥ q(0)"]
-    report("The command, with its imports", best_time(partial(subprocess.run, command, capture_output=True)))
 
 
 if __name__ == "__main__":
