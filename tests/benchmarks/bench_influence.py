@@ -9,6 +9,7 @@ from pathlib import Path
 import numba
 import numpy as np
 from numba.extending import get_cython_function_address
+from threadpoolctl import threadpool_limits
 
 import numeric
 from numeric.downdate import Fit
@@ -106,6 +107,8 @@ def main():
             times = peers(X, ours(X)[0])
             report(f"{n:,} × {p}, {kind}: {seconds / times['plain fit']:.1f} plain fits", seconds, **times)
         X = make("1/j", n, p)
+        with threadpool_limits(1):  # dlaed4's loop has one thread, whatever BLAS has.
+            report(f"{n:,} × {p}, 1/j, one thread", best_time(partial(ours, X), 5), **peers(X, ours(X)[0]))
         full = {"full rank": best_time(partial(ours, X))}
         for kind in "rank-deficient", "graded":
             report(f"{n:,} × {p}, {kind}", best_time(partial(ours, make(kind, n, p)), 2), **full)
