@@ -38,6 +38,14 @@ def single_rows(n, p):
     report("then the jackknife", best_time(result.jackknife, 1), **{"stacked eigh": eigh})
 
 
+def approximation(n, p):
+    X = rotated(n, p)
+    peer = {"stacked eigvalsh": stacked(np.linalg.eigvalsh, X, [[row] for row in range(SAMPLE)], n)}
+    for name in "values", "error_bound":
+        seconds = best_time(lambda name=name: getattr(numeric.approximate(X, "q(1)"), name), 2)
+        report(f"q(1), {name}, {n:,} × {p}", seconds, **peer)
+
+
 def given_subsets(n, p, size, count):
     X, rng = rotated(n, p), np.random.default_rng(0)
     subsets = np.array([rng.choice(n, size, replace=False) for _ in range(count)])
@@ -70,6 +78,8 @@ def correlation(n, p):
 if __name__ == "__main__":
     for shape in (100_000, 10), (20_000, 50), (4_000, 200):
         single_rows(*shape)
+    for shape in (100_000, 10), (20_000, 200):
+        approximation(*shape)
     for shape in (20_000, 50, 2), (300, 50, 2), (5_000, 20, 20):
         given_subsets(*shape, count=20_000)
     for shape in (3_000, 10, 2), (200, 10, 3), (300, 50, 2):
