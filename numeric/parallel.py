@@ -5,12 +5,15 @@ at every product, which can cost fifty times the work. NumPy releases the GIL, s
 """
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from contextvars import copy_context
 from functools import cache
 from threading import current_thread, main_thread
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")
@@ -49,23 +52,28 @@ def side_by_side(
         if threads == 1:
             yield map(work, parts)
             return
-        from concurrent.futures import Future, ThreadPoolExecutor
+        from concurrent.futures import ThreadPoolExecutor
 
-        def results() -> Iterator[Result]:
-            waiting: deque[Future[Result]] = deque()
-            for part in parts:
-                # The context carries NumPy's error state to the thread.
-                waiting.append(pool.submit(copy_context().run, work, part))
-                if len(waiting) > 2 * threads:
-                    yield waiting.popleft().result()
-            while waiting:
-                yield waiting.popleft().result()
+        with ThreadPoolExecutor(threads) as pool:
+            # The context carries NumPy's error state to the thread.
+            submitted = (pool.submit(copy_context().run, work, part) for part in parts)
+            with closing(in_order(submitted, 2 * threads + 1)) as results:
+                yield results
 
-        pool = ThreadPoolExecutor(threads)
-        try:
-            yield results()
-        finally:
-            pool.shutdown(cancel_futures=True)
+
+def in_order(submitted: Iterable["Future[Result]"], in_flight: int) -> Generator[Result, None, None]:
+    """The results, drawing on `submitted` only as room frees up. `Executor.map` would submit all at once."""
+    pending: deque[Future[Result]] = deque()
+    try:
+        for future in submitted:
+            pending.append(future)
+            if len(pending) == in_flight:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        for future in pending:
+            future.cancel()
 
 
 @cache

@@ -1,8 +1,7 @@
 """`most_influential`: every subset of one size, in bounded memory and on any executor."""
 
-from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor
 from contextlib import closing
 from functools import partial
 from math import comb, lgamma, log
@@ -15,6 +14,7 @@ from numeric.analysis.combinations import as_subsets, combinations
 from numeric.analysis.models import Model, fit_model, influence_scores
 from numeric.analysis.result import Influence
 from numeric.arguments import Floats, Indices, check_integer
+from numeric.parallel import in_order
 from numeric.progress import progress
 from numeric.reading import as_table
 
@@ -115,18 +115,6 @@ def _merge(earlier: Best, later: Best, keep: int) -> Best:
 def _run(
     task: Callable[[int, int], Best], stretches: Iterable[tuple[int, int]], executor: Executor | None
 ) -> Generator[Best, None, None]:
-    """The results in order. `Executor.map` would submit every task at once."""
     if executor is None:
-        yield from (task(*stretch) for stretch in stretches)
-        return
-    pending: deque[Future[Best]] = deque()
-    try:
-        for stretch in stretches:
-            pending.append(executor.submit(task, *stretch))
-            if len(pending) == TASKS_IN_FLIGHT:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    finally:
-        for future in pending:
-            future.cancel()
+        return (task(*stretch) for stretch in stretches)
+    return in_order((executor.submit(task, *stretch) for stretch in stretches), TASKS_IN_FLIGHT)

@@ -26,6 +26,9 @@ OUT_OF_RANGE = (
 class Centred:
     """The rows of `values` other than `deleted`, less a point near their mean, times 2^−exponent."""
 
+    exponent: int
+    """Set by `survey`."""
+
     def __init__(self, values: NDArray[Any], deleted: Indices | None) -> None:
         self.values = values
         self.kept = None if deleted is None else np.delete(np.arange(len(values)), deleted)
@@ -37,7 +40,6 @@ class Centred:
         sample = self._cells(np.linspace(0, self.n - 1, min(self.n, 15), dtype=np.intp), EVERYTHING)
         sample.sort(axis=0)
         self.centre = sample[len(sample) // 2, :, None].astype(np.float64)
-        self.exponent = -1000
 
     def survey(self, covariance: bool) -> tuple[Floats, Floats]:
         """Set the scale and move the centre to the mean. Return what is left of the mean, and the covariance.

@@ -22,13 +22,14 @@ from numeric.downdate.rounding import (
     summation_depth,
     unbuffered,
 )
-from numeric.parallel import borrowed_threads
+from numeric.parallel import FEWEST_COLUMNS, borrowed_threads
 
 DEFAULT_RTOL = 1e-8
 FLOOR = 1e-16
 """The absolute part of the promise, as a share of the trace."""
 REFINEMENTS = 3
 QUIET_COLUMNS = 400
+"""Up to this width, the p × p steps between passes are left one thread."""
 
 
 class Slack(NamedTuple):
@@ -151,7 +152,7 @@ class Fit:
         data, n, p = self._data, self.n, self.p
         mean, covariance = data.survey(covariance=True)
         # Once woken, BLAS's threads spin for a tenth of a second, on the cores that the next pass needs.
-        quiet = p <= QUIET_COLUMNS and n * p > SHARE_CELLS
+        quiet = FEWEST_COLUMNS <= p <= QUIET_COLUMNS and n * p > SHARE_CELLS
         with borrowed_threads(quiet):
             self.basis = np.linalg.eigh(covariance)[1][:, ::-1].copy()
             self._offset = self.basis.T @ mean

@@ -39,6 +39,7 @@ class Pencils:
         self.spectrum, self.size = fit.eigenvalues[: fit.rank], rows.shape[1]
         new = np.append(True, (rows[1:] != rows[:-1]).any(axis=1))
         self.factors = np.ascontiguousarray(factor_of(fit, rows[new]).T)
+        self.lengths = np.einsum("mrj,mrj->mj", self.factors, self.factors)
         self.position = np.cumsum(new) - 1
 
     def propose(self, k: Indices, closeness: float) -> Floats:
@@ -64,11 +65,10 @@ class Pencils:
 
     def certain_count(self, points: Floats, tau: Floats, side: int) -> Floats:
         """The most (side 1) or fewest (side −1) eigenvalues above each point, given τ; NaN if unknown."""
-        lengths = np.einsum("mrj,mrj->mj", self.factors, self.factors)
         mass = np.empty(len(points))
         for part in blocks(len(points), CACHE_CELLS // len(self.spectrum)):
             nearness = 1 / np.abs(self.spectrum - points[part, None])
-            mass[part] = np.vecdot(lengths[self.position[part]], nearness)
+            mass[part] = np.vecdot(self.lengths[self.position[part]], nearness)
         # Without pivoting, the rounding depends on the growth: so foresee it, shift by it, then check it.
         entries = np.arange(len(points))
         allowed = 2 * self._eliminate(entries, points, 1)[2] + self.size + mass

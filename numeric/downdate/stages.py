@@ -38,7 +38,7 @@ def deleted_eigenvalues(
     values, bounds, cancelled = _downdate(fit, subsets, components, rtol, promising=True)
     with progress(len(cancelled), "Refitting") as advance:
         for i in cancelled:
-            rows = subsets.rows[subsets.starts[i] : subsets.starts[i + 1]]
+            rows = np.array(subsets[i])
             spanned = min(components, fit.n - len(rows) - 1)
             values[i, :spanned], bounds[i, :spanned] = full_eigenvalues(
                 fit.without(rows, rtol), spanned, rtol
