@@ -6,11 +6,12 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+from numeric import precise
 from numeric.arguments import check_subsets
 from numeric.downdate import Fit, deleted_eigenvalues, inertia, leverage, secular, stages, subsets
 from numeric.downdate.screen import Screen
 from numeric.generated import single
-from tests.downdate.oracle import assert_promise, escapes, exact_eigenvalues, gaussian, rotated
+from tests.downdate.oracle import assert_promise, escapes, exact_eigenvalues, fraction, gaussian, rotated
 
 FAULTS = {
     "none": lambda q: q,
@@ -180,3 +181,34 @@ def test_eigenvalues_solved_apart_stay_in_order(rtol, monkeypatch):
     assert_promise(np.vstack([axes, -axes]), [[0, 20], [1, 5], [7, 9]], components=4, rtol=rtol)
     pairs = check_subsets(list(combinations(range(40), 2)), 200)
     assert (np.diff(deleted_eigenvalues(Fit(gaussian(200, 40)), pairs, 40, rtol)[0]) <= 0).all()
+
+
+@pytest.mark.parametrize("tau", [0, 1e-3])
+@pytest.mark.parametrize("side", [-1, 1])
+@pytest.mark.parametrize("size", [3, 6])
+def test_a_count_within_rounding_of_an_eigenvalue_errs_only_on_its_safe_side(size, side, tau):
+    """Deleting six of these rows cancels the last eigenvalue, so that rounding moves it by many places."""
+    fit, rows, exactly = Fit(crowded("flat")), np.arange(size)[None], np.vectorize(Fraction, otypes=[object])
+    B = exactly(subsets.factor_of(fit, rows)[:, :, 0])
+    model = np.diag(exactly(fit.eigenvalues)) - B @ B.T / (1 + side * Fraction(tau))
+    exact = [fraction(value) for value in precise.eigh(model.tolist()).values]
+    points = np.outer(np.array(exact, dtype=float), 1 + np.arange(-200, 201) * 2.0**-52).ravel()
+    counts = inertia.Pencils(fit, rows.repeat(len(points), axis=0)).certain_count(
+        points, np.full(len(points), tau), side
+    )
+    assert (side * (counts - [sum(value > Fraction(x) for value in exact) for x in points]) >= 0).all()
+
+
+def test_a_count_is_discarded_when_its_shift_makes_a_pivot_vanish():
+    fit, rows = Fit(crowded("flat")), np.array([[0, 1]])
+    pencils, point = inertia.Pencils(fit, rows), fit.eigenvalues[-1:] / 4
+    pivot = 1 - (subsets.factor_of(fit, rows)[:, 0, 0] ** 2 / (fit.eigenvalues - point)).sum(keepdims=True)
+    assert np.isfinite(pencils.certain_count(point, pivot / 8, -1)).all()
+    assert np.isnan(pencils.certain_count(point, pivot / 2, -1)).all()
+
+
+def test_a_value_put_back_in_order_still_reaches_its_eigenvalue():
+    exact, values, bounds = np.array([[[1.0], [0.95]], [[0.8], [0.95]], [[0.25], [0.01]]])
+    stages._restore_order(values, bounds)
+    assert values[0] >= values[1]
+    assert (abs(values - exact) <= bounds).all()

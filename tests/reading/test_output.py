@@ -187,3 +187,16 @@ def test_progress_shows_only_for_long_work_on_a_terminal(monkeypatch, terminal, 
         advance(1)
         advance(2)
     assert ("75%" in screen.getvalue(), bool(screen.getvalue())) == (shown, shown)
+
+
+def test_work_inside_other_work_shows_no_progress_of_its_own(monkeypatch):
+    screen = io.StringIO()
+    screen.isatty = lambda: True
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(sys, "stderr", screen)
+    monkeypatch.setattr(progress_module, "QUIET_SECONDS", 0)
+    with progress(4, "Outer"), progress(4, "Inner") as advance:
+        advance(1)
+    with progress(4, "Later") as advance:
+        advance(1)
+    assert ("Inner" in screen.getvalue(), "Later" in screen.getvalue()) == (False, True)
