@@ -1,6 +1,5 @@
 """Each subcommand as a whole process, on the soil data and on large files."""
 
-import subprocess
 import sys
 from functools import partial
 from pathlib import Path
@@ -11,16 +10,7 @@ import polars as pl
 
 import numeric
 from numeric.reading.sources import SOIL
-from tests.benchmarks.timing import best_time, report
-
-
-def process(*line, repeats=3, status=0):
-    def run():
-        ended = subprocess.run(line, capture_output=True)
-        assert ended.returncode == status, ended.stderr
-
-    return best_time(run, repeats)
-
+from tests.benchmarks.timing import best_time, process, report
 
 command = partial(process, Path(sys.executable).with_name("eigenshift"))
 

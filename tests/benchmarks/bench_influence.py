@@ -118,7 +118,8 @@ def main():
 
     for n, p in (300, 30), (1_000, 200), (5_000, 1_000):
         X = make("1/j", n, p)
-        report(f"{n:,} × {p:,}, 1/j", best_time(partial(ours, X), 2), **peers(X, ours(X)[0]))
+        with threadpool_limits(1):
+            report(f"{n:,} × {p:,}, 1/j, one thread", best_time(partial(ours, X), 2), **peers(X, ours(X)[0]))
 
     X = make("flat", 500, 5_000)
     refits = 500 * best_time(lambda: np.linalg.eigvalsh((Y := X[1:] - X[1:].mean(axis=0)) @ Y.T))

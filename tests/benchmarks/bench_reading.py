@@ -1,6 +1,5 @@
 """Reading files and printing results, beside Polars."""
 
-import subprocess
 import sys
 from functools import partial
 from pathlib import Path
@@ -12,7 +11,7 @@ import polars as pl
 from derive.cli.output import render_table, to_json
 from numeric.reading import as_table, read
 from numeric.reading.sources import SOIL
-from tests.benchmarks.timing import best_time, report
+from tests.benchmarks.timing import best_time, process, report
 
 
 def compare(name, path, drop_missing=False, **polars_options):
@@ -21,13 +20,9 @@ def compare(name, path, drop_missing=False, **polars_options):
     report(f"read {path.stat().st_size / 1e6:.0f} MB, {name}", ours, Polars=peer)
 
 
-def fresh_process(code):
-    return best_time(partial(subprocess.run, [sys.executable, "-c", code], check=True))
-
-
 def compare_starts(name, path):
-    ours = fresh_process(f"import numeric; numeric.read({str(path)!r})")
-    peer = fresh_process(f"import polars; polars.read_csv({str(path)!r}).to_numpy()")
+    ours = process(sys.executable, "-c", f"import numeric; numeric.read({str(path)!r})")
+    peer = process(sys.executable, "-c", f"import polars; polars.read_csv({str(path)!r}).to_numpy()")
     report(f"start Python and read {name}", ours, Polars=peer)
 
 

@@ -1,5 +1,6 @@
-"""What the benchmarks share: a timer and a row of the report."""
+"""What the benchmarks share: timers and a row of the report."""
 
+import subprocess
 import time
 
 
@@ -11,6 +12,16 @@ def best_time(work, repeats=3):
         work()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+def process(*line, repeats=3, status=0):
+    """The best time of a whole process, which must exit with this status."""
+
+    def run():
+        ended = subprocess.run(line, capture_output=True)
+        assert ended.returncode == status, ended.stderr
+
+    return best_time(run, repeats)
 
 
 def report(work, seconds, **peers):
